@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Data flow one way: a folder of src-main imports only from the rows above its own. */
+const layers = [
+  ['foundation'],
+  ['numerics'],
+  ['primordial'],
+  ['boltzmann'],
+  ['likelihoods'],
+  ['datasets'],
+  ['fitness'],
+  ['search'],
+  ['analysis'],
+  ['exports'],
+  ['store'],
+  ['workbench'],
+  ['server'],
+  ['cli', 'desktop'],
+];
+const physics = ['primordial', 'boltzmann', 'likelihoods', 'datasets', 'fitness'];
+
+const layerRules = layers.flatMap((row, depth) =>
+  row.map((folder) => {
+    const forbidden = [...layers.slice(depth).flat(), ...(folder === 'search' ? physics : [])];
+    const regex = `^(\\.\\./)+(src-renderer|${forbidden.filter((name) => name !== folder).join('|') || 'src-renderer'})/`;
+    return {
+      files: [`src-main/${folder}/**`],
+      rules: {
+        'no-restricted-imports': [
+          'error',
+          { patterns: [{ regex, message: `${folder}/ may not import this: see docs/architecture.md.` }] },
+        ],
+      },
+    };
+  }),
+);
+
+export default defineConfig(
+  { ignores: ['dist', 'out', '.vite', 'native/build*', 'test-results'] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src-main/**/*.ts', 'native/*.ts', 'scripts/*.ts'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  layerRules,
+);

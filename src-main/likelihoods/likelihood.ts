@@ -1,0 +1,60 @@
+// A likelihood is plain data, so it can be stored, hashed and sent to a worker, and a mock is a copy with other data.
+import type { SpectrumName } from '../boltzmann/spectra.ts';
+import type { Matrix } from '../numerics/matrix.ts';
+import type { LowEllTable } from './low-ell.ts';
+
+/** Values of nuisance parameters, by the names that the data's makers use. */
+export type Nuisance = Record<string, number>;
+
+export interface NuisanceParameter {
+  name: string;
+  /** Where it is held when the cosmology is fixed. */
+  value: number;
+  /** A Gaussian prior. No chi2 here includes it. */
+  prior?: { mean: number; sigma: number };
+}
+
+interface LikelihoodBase {
+  /** The key of its chi2 in results: "plik-lite". */
+  id: string;
+  /** A column heading: "high-l TTTEEE". */
+  label: string;
+  nuisance: NuisanceParameter[];
+  /** Each spectrum is divided by the product of these nuisance parameters: tt: ['A_planck', 'A_planck']. */
+  calibration: Partial<Record<SpectrumName, string[]>>;
+}
+
+/** Weights on one spectrum, in the units of AngularSpectra, for consecutive multipoles. */
+export interface Window {
+  spectrum: SpectrumName;
+  firstEll: number;
+  weights: Float64Array;
+}
+
+/** One datum, predicted as `offset` plus the sum over its windows. The first window is the spectrum it measures. */
+export interface Band {
+  spectrum: SpectrumName;
+  /** Its centre and its edges (inclusive). */
+  ell: number;
+  firstEll: number;
+  lastEll: number;
+  offset: number;
+  windows: Window[];
+}
+
+export interface GaussianLikelihood extends LikelihoodBase {
+  kind: 'gaussian';
+  bands: Band[];
+  data: Float64Array;
+  covariance: Matrix;
+}
+
+/** A skewed likelihood of each D_l of one spectrum, from l = 2 to `lastEll`. */
+export interface LowEllLikelihood extends LikelihoodBase {
+  kind: 'low-ell';
+  spectrum: 'tt' | 'ee';
+  lastEll: number;
+  table: LowEllTable;
+}
+
+export type Likelihood = GaussianLikelihood | LowEllLikelihood;
