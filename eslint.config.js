@@ -6,6 +6,7 @@ import typescript from 'typescript-eslint';
 /** Data flow one way: a folder of src-main imports only from the rows above its own. */
 const layers = [
   ['foundation'],
+  ['presentation'],
   ['numerics'],
   ['primordial'],
   ['boltzmann'],
@@ -49,7 +50,10 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
     },
   },
   layerRules,

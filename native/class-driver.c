@@ -7,6 +7,8 @@
  * prints on standard output. Each array is a 24-byte name, its length as a double, and that many doubles.
  * Standard error gets "stage: NAME" as each module starts, and CLASS's message if one fails.
  */
+#include <time.h>
+
 #include "class.h"
 
 enum { RESULTS_DESCRIPTOR = 3, NAME_BYTES = 24 };

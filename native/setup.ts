@@ -1,6 +1,15 @@
 // Fetches OpenBLAS and CLASS, and builds our driver. Each part is skipped while its stamp matches its inputs.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { extract } from 'tar';
@@ -30,7 +39,9 @@ const OPENBLAS: PinnedPackage = {
 };
 
 const DRIVER_SOURCE = join(nativeFolder, '..', 'class-driver.c');
-const CLASS_INCLUDES = ['HyRec2020', 'RecfastCLASS', 'heating', 'Halofit', 'HMcode'].map((name) => `external/${name}`);
+const CLASS_INCLUDES = ['HyRec2020', 'RecfastCLASS', 'heating', 'Halofit', 'HMcode'].map(
+  (name) => `external/${name}`,
+);
 /** What CLASS reads while it runs. */
 const CLASS_TABLES = ['external/HyRec2020', 'external/bbn'];
 
@@ -55,7 +66,11 @@ function run(command: string, parameters: string[], cwd: string): void {
 }
 
 async function installOpenBlas(target: string, scratch: string): Promise<void> {
-  run('python3', ['-m', 'zipfile', '--extract', await fetchPythonPackage(OPENBLAS, scratch), target], scratch);
+  run(
+    'python3',
+    ['-m', 'zipfile', '--extract', await fetchPythonPackage(OPENBLAS, scratch), target],
+    scratch,
+  );
 }
 
 async function installClass(target: string, scratch: string): Promise<void> {
@@ -67,7 +82,10 @@ async function installClass(target: string, scratch: string): Promise<void> {
   run('gcc', ['-O2', '-DHYREC', ...includes, '-c', DRIVER_SOURCE, '-o', 'driver.o'], scratch);
   run('g++', ['-s', '-pthread', 'driver.o', 'libclass.a', '-o', join(target, 'class-driver')], scratch);
   for (const path of [...CLASS_TABLES, 'README.md']) {
-    cpSync(join(scratch, path), join(target, path), { recursive: true, filter: (file) => !/\.[ch]$/.test(file) });
+    cpSync(join(scratch, path), join(target, path), {
+      recursive: true,
+      filter: (file) => !/\.[ch]$/.test(file),
+    });
   }
 }
 

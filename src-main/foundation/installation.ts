@@ -4,7 +4,9 @@ import { join } from 'node:path';
 const root = join(import.meta.dirname, '..', '..');
 
 /** Where set-up puts CLASS and OpenBLAS. A packaged app keeps them beside its archive, where they can run. */
-export const nativeFolder = root.endsWith('.asar') ? join(root, '..', 'build') : join(root, 'native', 'build');
+export const nativeFolder = root.endsWith('.asar')
+  ? join(root, '..', 'build')
+  : join(root, 'native', 'build');
 
 export const classDriverPath = join(nativeFolder, 'class', 'class-driver');
 

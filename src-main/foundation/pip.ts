@@ -13,13 +13,27 @@ export interface PinnedPackage {
 }
 
 /** Fetches one file of a Python package into a new folder under `scratch`. Going through pip honours mirrors. */
-export async function fetchPythonPackage(pin: PinnedPackage, scratch: string, signal?: AbortSignal): Promise<string> {
+export async function fetchPythonPackage(
+  pin: PinnedPackage,
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<string> {
   const folder = await mkdtemp(join(scratch, `${pin.name}-`));
   const [requirements, destination] = [join(folder, 'requirements.txt'), join(folder, 'download')];
   const hashes = pin.sha256.map((hash) => `--hash=sha256:${hash}`).join(' ');
   await writeFile(requirements, `${pin.name}==${pin.version} ${hashes}\n`);
   const form = pin.form === 'wheel' ? '--only-binary' : '--no-binary';
-  const download = ['download', '--quiet', '--no-deps', form, pin.name, '-r', requirements, '--dest', destination];
+  const download = [
+    'download',
+    '--quiet',
+    '--no-deps',
+    form,
+    pin.name,
+    '-r',
+    requirements,
+    '--dest',
+    destination,
+  ];
   try {
     await promisify(execFile)('python3', ['-m', 'pip', ...download], { signal });
   } catch (error) {

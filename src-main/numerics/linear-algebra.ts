@@ -2,7 +2,9 @@ import { asColumn, asRow, type Matrix, type Reals, toDouble, zeros } from './mat
 import { openBlas, pointerTo } from './openblas.ts';
 
 // Constants of cblas.h.
-const [ROW_MAJOR, COLUMN_MAJOR, PLAIN, TRANSPOSED, LOWER, NON_UNIT, LEFT] = [101, 102, 111, 112, 122, 131, 141];
+const [ROW_MAJOR, COLUMN_MAJOR, PLAIN, TRANSPOSED, LOWER, NON_UNIT, LEFT] = [
+  101, 102, 111, 112, 122, 131, 141,
+];
 const DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 
 export interface ProductOptions {
@@ -34,15 +36,47 @@ export function multiplyInto<Values extends Reals>(
   const bytes = target.values.BYTES_PER_ELEMENT;
   const { sgemm, dgemm, sgemv, dgemv } = openBlas();
   const [inA, inB, out] = [pointerTo(a, bytes), pointerTo(b, bytes), pointerTo(target, bytes)];
-  const [opA, opB, keep] = [transposeA ? TRANSPOSED : PLAIN, transposeB ? TRANSPOSED : PLAIN, Number(accumulate)];
+  const [opA, opB, keep] = [
+    transposeA ? TRANSPOSED : PLAIN,
+    transposeB ? TRANSPOSED : PLAIN,
+    Number(accumulate),
+  ];
   if (rows === 1 && !transposeA && inner > 0) {
     // gemm would first repack all of b, which takes longer than this whole product.
     const gemv = bytes === DOUBLE ? dgemv : sgemv;
-    gemv(ROW_MAJOR, transposeB ? PLAIN : TRANSPOSED, b.rows, b.columns, scale, inB, b.stride, inA, 1, keep, out, 1);
+    gemv(
+      ROW_MAJOR,
+      transposeB ? PLAIN : TRANSPOSED,
+      b.rows,
+      b.columns,
+      scale,
+      inB,
+      b.stride,
+      inA,
+      1,
+      keep,
+      out,
+      1,
+    );
   } else {
     const gemm = bytes === DOUBLE ? dgemm : sgemm;
     const [strideA, strideB] = [Math.max(a.stride, 1), Math.max(b.stride, 1)];
-    gemm(ROW_MAJOR, opA, opB, rows, columns, inner, scale, inA, strideA, inB, strideB, keep, out, target.stride);
+    gemm(
+      ROW_MAJOR,
+      opA,
+      opB,
+      rows,
+      columns,
+      inner,
+      scale,
+      inA,
+      strideA,
+      inB,
+      strideB,
+      keep,
+      out,
+      target.stride,
+    );
   }
   return target;
 }
@@ -78,7 +112,20 @@ export function solveLower(factor: Matrix, columns: Matrix, { transpose = false 
   const result = toDouble(columns);
   const [lower, op] = [pointerTo(factor, DOUBLE), transpose ? TRANSPOSED : PLAIN];
   const { rows, stride, values } = result;
-  openBlas().dtrsm(ROW_MAJOR, LEFT, LOWER, op, NON_UNIT, rows, stride, 1, lower, factor.stride, values, stride);
+  openBlas().dtrsm(
+    ROW_MAJOR,
+    LEFT,
+    LOWER,
+    op,
+    NON_UNIT,
+    rows,
+    stride,
+    1,
+    lower,
+    factor.stride,
+    values,
+    stride,
+  );
   return result;
 }
 
@@ -93,10 +140,26 @@ export const solveCholesky = (factor: Matrix, columns: Matrix): Matrix =>
 export function singularVectors(matrix: Matrix): { vectors: Matrix; values: Float64Array } {
   const { rows, columns, values: work } = toDouble(matrix);
   const rank = Math.min(rows, columns);
-  const [vectors, values, right] = [zeros(rows, rank), new Float64Array(rank), new Float64Array(rank * columns)];
+  const [vectors, values, right] = [
+    zeros(rows, rank),
+    new Float64Array(rank),
+    new Float64Array(rank * columns),
+  ];
   const thin = 'S'.charCodeAt(0);
   const { dgesdd } = openBlas();
-  const status = dgesdd(ROW_MAJOR, thin, rows, columns, work, columns, values, vectors.values, rank, right, columns);
+  const status = dgesdd(
+    ROW_MAJOR,
+    thin,
+    rows,
+    columns,
+    work,
+    columns,
+    values,
+    vectors.values,
+    rank,
+    right,
+    columns,
+  );
   if (status !== 0) throw new Error(`The singular value decomposition failed (LAPACK status ${status})`);
   return { vectors, values };
 }

@@ -8,7 +8,11 @@ export interface Matrix<Values extends Reals = Float64Array> {
   values: Values;
 }
 
-export function matrixOf<Values extends Reals>(rows: number, columns: number, values: Values): Matrix<Values> {
+export function matrixOf<Values extends Reals>(
+  rows: number,
+  columns: number,
+  values: Values,
+): Matrix<Values> {
   if (values.length !== rows * columns) {
     throw new RangeError(`${values.length} numbers do not fill a ${rows} x ${columns} matrix`);
   }
@@ -21,7 +25,8 @@ export const zeros = (rows: number, columns: number): Matrix =>
 export const singleZeros = (rows: number, columns: number): Matrix<Float32Array> =>
   matrixOf(rows, columns, new Float32Array(rows * columns));
 
-export const asRow = <Values extends Reals>(values: Values): Matrix<Values> => matrixOf(1, values.length, values);
+export const asRow = <Values extends Reals>(values: Values): Matrix<Values> =>
+  matrixOf(1, values.length, values);
 
 export const asColumn = <Values extends Reals>(values: Values): Matrix<Values> =>
   matrixOf(values.length, 1, values);
@@ -45,12 +50,16 @@ export function blockOf<Values extends Reals>(
 }
 
 /** Copies, converting the precision if need be, and returns the target. */
-export function copyInto<Values extends Reals>(target: Matrix<Values>, source: Matrix<Reals>): Matrix<Values> {
+export function copyInto<Values extends Reals>(
+  target: Matrix<Values>,
+  source: Matrix<Reals>,
+): Matrix<Values> {
   for (let row = 0; row < source.rows; row++) target.values.set(rowOf(source, row), row * target.stride);
   return target;
 }
 
-export const toDouble = (matrix: Matrix<Reals>): Matrix => copyInto(zeros(matrix.rows, matrix.columns), matrix);
+export const toDouble = (matrix: Matrix<Reals>): Matrix =>
+  copyInto(zeros(matrix.rows, matrix.columns), matrix);
 
 export const toSingle = (matrix: Matrix<Reals>): Matrix<Float32Array> =>
   copyInto(singleZeros(matrix.rows, matrix.columns), matrix);

@@ -32,7 +32,9 @@ let routines: Routines | undefined;
 export function openBlas(): Routines {
   if (routines) return routines;
   if (!existsSync(openBlasPath)) {
-    throw new UserError(`OpenBLAS is missing (${openBlasPath}). Reinstall, or in a checkout run "npm run setup".`);
+    throw new UserError(
+      `OpenBLAS is missing (${openBlasPath}). Reinstall, or in a checkout run "npm run setup".`,
+    );
   }
   koffi.config({ sync_stack_size: STACK_BYTES });
   const library = koffi.load(openBlasPath);

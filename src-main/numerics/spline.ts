@@ -24,8 +24,10 @@ export function splineCurvatures(x: ArrayLike<number>, y: ArrayLike<number>): Fl
     const after = x[i + 1] - x[i];
     let [below, diagonal, above] = [before, 2 * (before + after), after];
     // The end curvatures are linear extrapolations of their neighbours, so they fold into these two rows.
-    if (i === 1) [below, diagonal, above] = [0, diagonal + before * (1 + startRatio), above - before * startRatio];
-    if (i === last - 1) [below, diagonal, above] = [below - after * endRatio, diagonal + after * (1 + endRatio), 0];
+    if (i === 1)
+      [below, diagonal, above] = [0, diagonal + before * (1 + startRatio), above - before * startRatio];
+    if (i === last - 1)
+      [below, diagonal, above] = [below - after * endRatio, diagonal + after * (1 + endRatio), 0];
     const pivot = diagonal - below * upper[i - 1];
     const bend = 6 * ((y[i + 1] - y[i]) / after - (y[i] - y[i - 1]) / before);
     upper[i] = above / pivot;
