@@ -1,0 +1,9 @@
+import type { GenomeLayout } from '../numerics/problem.ts';
+import type { Formula } from './formula/formula.ts';
+
+/** How numbers become a function of x. A genome stands for the sum of its genes. */
+export interface Grammar extends GenomeLayout {
+  /** The position among the loci of the one that a gene is proportional to. */
+  amplitudeLocus: number;
+  formulaOf(gene: ArrayLike<number>): Formula;
+}
