@@ -1,0 +1,149 @@
+// The one API that every front end calls. All that crosses it is JSON.
+import type { AddReport, DatasetState } from '../datasets/dataset.ts';
+import type { Progress } from '../foundation/progress.ts';
+import type { Locus } from '../numerics/problem.ts';
+import type { Field } from '../presentation/field.ts';
+import type { View } from '../presentation/view.ts';
+import type { Method, Request, StudyKind } from './requests.ts';
+
+/** Against the featureless baseline, by likelihood id. Negative is a better fit. */
+export type DeltaChi2 = { total: number } & Record<string, number>;
+
+export interface ChainSummary {
+  /** Counted from 0. */
+  chain: number;
+  /** Bred so far. Generation 0, the random start, is stored too. */
+  generations: number;
+  converged: boolean;
+  /** F(x), or alpha GA(x), as `score` reads it. */
+  formula: string;
+  latex: string;
+  deltaChi2: DeltaChi2;
+  /** With the cosmology refitted: the same winner with it held at the baseline's best fit. */
+  fixedDeltaChi2?: DeltaChi2;
+  /** From a full CLASS run, once one was asked for. */
+  exactDeltaChi2?: DeltaChi2;
+  evaluations: number;
+  /** Candidates that could not be scored, and were ranked last. */
+  invalid: number;
+}
+
+export type RunStatus = 'queued' | 'running' | 'paused' | 'finished' | 'failed';
+
+/** A search, or a study of one. */
+export interface RunSummary {
+  run: number;
+  kind: 'search' | StudyKind;
+  /** The search that a study is about. */
+  parent?: number;
+  name: string;
+  notes: string;
+  /** ISO 8601. */
+  createdAt: string;
+  status: RunStatus;
+  /** Why it failed. */
+  error?: string;
+  /** From 0 to 1. */
+  progress: number;
+  /** Resolved in full: giving them to `createRun` repeats the search. */
+  settings: Record<string, unknown>;
+  /** A study's own. */
+  options?: Record<string, unknown>;
+  /** To be shown beside its results: "simulated", "diagonal". */
+  caveats: string[];
+  /** Runs may be ranked together only if they share this. */
+  dataKey: string;
+  /** To be shown beside any delta chi2 of it: "p = 0.31 from 200 null skies", or that there is no p-value yet. */
+  significance: string;
+  evaluations: number;
+  /** Wall time spent on it. */
+  seconds: number;
+  /** Empty for a study, and until the first generation is stored. */
+  chains: ChainSummary[];
+}
+
+export interface ShapeSketch {
+  name: string;
+  latex: string;
+  /** Evenly spaced values, for a thumbnail. */
+  curve: number[];
+}
+
+export interface Description {
+  version: string;
+  /** The workspace's folder. */
+  home: string;
+  workers: number;
+  fields: Field[];
+  /** What `{ preset: name }` resolves to, but for the seed. */
+  presets: { name: string; description: string; settings: Record<string, unknown> }[];
+  /** The options of the `shapes` setting. */
+  shapes: ShapeSketch[];
+  studies: {
+    kind: StudyKind;
+    title: string;
+    description: string;
+    fields: Field[];
+    onlyIf?: Field['onlyIf'];
+  }[];
+  exportFormats: { id: string; title: string; description: string }[];
+}
+
+export interface SettingsCheck {
+  /** Empty if the search can start. `key` names the field at fault, if one is. */
+  problems: { key?: string; message: string }[];
+  /** Rough wall time, without preparation. */
+  estimatedSeconds?: number;
+}
+
+export interface Replies {
+  describe: Description;
+
+  listData: DatasetState[];
+  addData: AddReport;
+  getData: AddReport;
+  removeData: null;
+  createMock: null;
+
+  checkSettings: SettingsCheck;
+  /** The run is queued, and starts when those before it end. */
+  createRun: RunSummary;
+  createStudy: RunSummary;
+  /** Searches and studies, newest first. */
+  listRuns: RunSummary[];
+  getRun: RunSummary;
+  pauseRun: RunSummary;
+  resumeRun: RunSummary;
+  updateRun: RunSummary;
+  /** Its studies go with it. */
+  deleteRun: null;
+  importRun: RunSummary;
+
+  /** Of a search or a study, also while it runs. `chain` is the one whose population is drawn. */
+  viewRun: View;
+  checkWinner: ChainSummary;
+  /** One view for each group of runs on the same data. Rows and series are keyed "run:chain". */
+  compare: View[];
+  ablate: View & { chain: number; subsets: { genes: number[]; deltaChi2: DeltaChi2 }[] };
+  getGenes: { chain: number; loci: Locus[]; genes: number[][] };
+  explore: View & { formula: string; latex: string; geneLatex: string[]; deltaChi2: DeltaChi2 };
+  scan: View;
+  exportRun: { files: string[] };
+}
+
+export type Api = { [Name in Method]: (request: Request<Name>) => Promise<Replies[Name]> };
+
+export type WorkbenchEvent =
+  /** Runs were added, advanced or changed, by this process or another. At most a few a second. */
+  | { type: 'runs' }
+  /** Long work: `task` is "data", "check" or "run:7". Without `progress`, it has ended. */
+  | { type: 'progress'; task: string; progress?: Progress };
+
+/** What `openWorkbench` gives a front end. */
+export interface Workbench {
+  api: Api;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (event: WorkbenchEvent) => void): () => void;
+  /** Pauses this process's runs, with all their work stored, and stops the pool. */
+  close(): Promise<void>;
+}

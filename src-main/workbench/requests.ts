@@ -1,0 +1,70 @@
+// What a front end may ask for. A message from a window or a browser is parsed by its schema before anything acts on it.
+import * as z from 'zod';
+
+const run = z.int().positive();
+const position = z.int().nonnegative();
+const text = z.string().max(10_000);
+/** Checked in full, with a message for each key, by `resolveSettings` or by the study. */
+const values = z.record(z.string(), z.unknown());
+const nothing = z.strictObject({});
+/** The run's best chain, unless one is named. */
+const winner = { run, chain: position.optional() };
+
+export const STUDY_KINDS = [
+  'significance',
+  'cross-validation',
+  'evidence',
+  'sensitivity',
+  'validation',
+  'complexity',
+] as const;
+export type StudyKind = (typeof STUDY_KINDS)[number];
+
+export const REQUESTS = {
+  describe: nothing,
+
+  listData: nothing,
+  addData: z.strictObject({ path: text }),
+  getData: z.strictObject({ id: text }),
+  removeData: z.strictObject({ id: text }),
+  createMock: z.strictObject({ id: text, like: z.array(text), feature: text, seed: z.int() }),
+
+  checkSettings: z.strictObject({ settings: values }),
+  createRun: z.strictObject({ settings: values }),
+  createStudy: z.strictObject({ run, kind: z.enum(STUDY_KINDS), options: values }),
+  listRuns: nothing,
+  getRun: z.strictObject({ run }),
+  pauseRun: z.strictObject({ run }),
+  /** To extend a search give its new `generations` or `chains`; a significance test, its new `nulls`. */
+  resumeRun: z.strictObject({ run, extend: values.optional() }),
+  updateRun: z.strictObject({ run, name: text.optional(), notes: text.optional() }),
+  deleteRun: z.strictObject({ run }),
+  importRun: z.strictObject({ path: text }),
+
+  viewRun: z.strictObject({
+    ...winner,
+    generation: position.optional(),
+    perMultipole: z.boolean().optional(),
+  }),
+  checkWinner: z.strictObject(winner),
+  /** `selected` holds row keys. Without it the best few chains are drawn. */
+  compare: z.strictObject({ runs: z.array(run).max(1000), selected: z.array(text).max(50).optional() }),
+  ablate: z.strictObject(winner),
+  getGenes: z.strictObject(winner),
+  /** Scores the genes that are given (leave out those switched off), or else the formula, on the run's data. */
+  explore: z.strictObject({
+    run,
+    genes: z.array(z.array(z.number())).max(12).optional(),
+    formula: text.optional(),
+  }),
+  scan: z.strictObject({ run, template: z.enum(['log', 'linear']) }),
+  exportRun: z.strictObject({
+    ...winner,
+    formats: z.array(text),
+    out: text,
+    overwrite: z.boolean().optional(),
+  }),
+};
+
+export type Method = keyof typeof REQUESTS;
+export type Request<Name extends Method> = z.infer<(typeof REQUESTS)[Name]>;
