@@ -25,12 +25,12 @@ export interface GenomeLayout {
 
 /** Operators that use a problem's structure. Each changes a genome in place, within its bounds, and keeps no state. */
 export interface Refiner {
-  /** Replaces the genes at `positions` with ones that fit what the others leave unexplained. */
-  propose(genome: Float32Array, positions: number[], random: Random): void;
+  /** In each genome, replaces the genes at its `positions` with ones that fit what the others leave unexplained. */
+  propose(genomes: Float32Array[], positions: number[][], random: Random): void;
   /** Moves the real loci towards the nearest optimum. */
   polish(genome: Float32Array): void;
-  /** A vector such that the squared distance between two genomes' vectors is the chi2 between their predictions. */
-  signature(genome: Float32Array): Float32Array;
+  /** A vector for each genome, such that the squared distance between two is the chi2 between their predictions. */
+  signatures(genomes: Float32Array[]): Float32Array[];
 }
 
 export interface Problem extends GenomeLayout {

@@ -1,0 +1,55 @@
+import { genomeLength, type Problem } from '../numerics/problem.ts';
+import { Random } from '../numerics/random.ts';
+import { randomGenomes } from './operators.ts';
+import { type Population, ranked } from './population.ts';
+import type { Brood, Strategy } from './strategy.ts';
+
+/** All that a chain needs to go on exactly as it would have. */
+export interface Generation extends Brood {
+  /** 0 is the random start. */
+  index: number;
+  /** The stream's state once this generation was made. */
+  random: Int32Array;
+  /** Candidates scored, and those found invalid, since the chain began. */
+  evaluations: number;
+  invalid: number;
+}
+
+export interface ChainPlan {
+  strategy: Strategy;
+  population: number;
+  /** The index of the last generation, unless the chain converges sooner. */
+  generations: number;
+  /** Names the chain's random stream, on which alone its course depends. */
+  stream: (number | string)[];
+}
+
+export const isComplete = (
+  { index, converged }: Pick<Generation, 'index' | 'converged'>,
+  generations: number,
+): boolean => converged === true || index >= generations;
+
+/** Yields each generation after `last`, or from the start. */
+export function* evolve(problem: Problem, plan: ChainPlan, last?: Generation): Generator<Generation> {
+  const random = last ? new Random(last.random) : Random.stream(...plan.stream);
+  let invalid = last?.invalid ?? 0;
+  const evaluate = (genomes: Float32Array): Population => {
+    const scores = new Float64Array(genomes.length / genomeLength(problem));
+    problem.score(genomes, scores);
+    for (let i = 0; i < scores.length; i++) {
+      if (Number.isFinite(scores[i])) continue;
+      scores[i] = Infinity;
+      invalid++;
+    }
+    return { genomes, scores: new Float32Array(scores) };
+  };
+  while (!last || !isComplete(last, plan.generations)) {
+    const counted = problem.evaluations;
+    const brood: Brood = last
+      ? plan.strategy(last, { problem, random, evaluate })
+      : ranked(evaluate(randomGenomes(problem, plan.population, random)));
+    const evaluations: number = (last?.evaluations ?? 0) + problem.evaluations - counted;
+    last = { ...brood, index: last ? last.index + 1 : 0, random: random.state, evaluations, invalid };
+    yield last;
+  }
+}
