@@ -1,0 +1,113 @@
+// What CLASS is asked to compute. Pure, so that the renderer and the exports can use it.
+import { PIVOT_SCALE, type PowerLaw } from '../primordial/spectrum.ts';
+
+/** Flat LCDM with one massive neutrino. */
+export interface Cosmology {
+  /** Omega_b h^2. */
+  omegaB: number;
+  /** Omega_cdm h^2. */
+  omegaCdm: number;
+  /** In km/s/Mpc. */
+  H0: number;
+  /** The optical depth to reionisation. */
+  tau: number;
+  As: number;
+  ns: number;
+  /** The helium mass fraction. */
+  YHe: number;
+  nEff: number;
+  /** In eV. */
+  neutrinoMass: number;
+  /** A_L, which multiplies the lensing potential's power. */
+  lensingAmplitude: number;
+}
+
+/** The best fit to TT, TE, EE, low l and lensing (arXiv:1807.06209), as CLASS distributes it. */
+export const PLANCK_2018: Cosmology = {
+  omegaB: 0.0223828,
+  omegaCdm: 0.1201075,
+  H0: 67.32117,
+  tau: 0.05430842,
+  As: 2.100549e-9,
+  ns: 0.9660499,
+  YHe: 0.2454006,
+  nEff: 3.046,
+  neutrinoMass: 0.06,
+  lensingAmplitude: 1,
+};
+
+export const powerLawOf = ({ As, ns }: Cosmology): PowerLaw => ({ amplitude: As, tilt: ns });
+
+export interface Theory {
+  cosmology: Cosmology;
+  /** Whether Halofit's non-linear growth enters the lensing potential. */
+  halofit: boolean;
+  /** The last multipole of every spectrum; see `theoryLastEll`. */
+  lastEll: number;
+  /** Whether a primordial spectrum's tensor power counts. The baseline power law has none either way. */
+  tensors: boolean;
+}
+
+/** Planck's reach, SPT-3G's and ACT's. */
+const LAST_ELLS = [2508, 4100, 6325];
+
+/** Rounds up to one of a few values, so that most choices of data share a response. */
+export const theoryLastEll = (dataLastEll: number): number =>
+  LAST_ELLS.find((lastEll) => lastEll >= dataLastEll) ?? 1000 * Math.ceil(dataLastEll / 1000);
+
+export const DEFAULT_THEORY: Theory = {
+  cosmology: PLANCK_2018,
+  halofit: true,
+  lastEll: LAST_ELLS[0],
+  tensors: false,
+};
+
+export type ClassParameters = Record<string, string | number>;
+
+/** CLASS's defaults suit smooth spectra. These are what features need. */
+const CONVERGED: ClassParameters = {
+  // The sampling in l, which by default aliases ripples.
+  l_logstep: 1.01,
+  l_linstep: 6,
+  // The sampling in k at low l, and for the lensing potential.
+  q_logstep_spline: 20,
+  q_logstep_limber: 1.005,
+  // A ripple's correlations lie at wide angles, which the fast lensing leaves out.
+  accurate_lensing: 1,
+  delta_l_max: 1000,
+  k_max_tau0_over_l_max: 2.4,
+};
+
+/** What one neutrino at CLASS's default temperature adds to N_eff. */
+const MASSIVE_NEUTRINO_SHARE = 1.0132;
+
+/** CLASS's input, apart from the primordial spectrum. */
+export function classParameters(
+  { cosmology, halofit, lastEll, tensors }: Theory,
+  precision: 'converged' | 'default',
+): ClassParameters {
+  const { omegaB, omegaCdm, H0, tau, YHe, nEff, neutrinoMass, lensingAmplitude } = cosmology;
+  return {
+    output: 'tCl,pCl,lCl',
+    lensing: 'yes',
+    modes: tensors ? 's,t' : 's',
+    l_max_scalars: lastEll,
+    omega_b: omegaB,
+    omega_cdm: omegaCdm,
+    H0,
+    tau_reio: tau,
+    YHe,
+    ...(neutrinoMass > 0
+      ? { N_ur: Number((nEff - MASSIVE_NEUTRINO_SHARE).toFixed(8)), N_ncdm: 1, m_ncdm: neutrinoMass }
+      : { N_ur: nEff }),
+    ...(halofit && { non_linear: 'halofit' }),
+    ...(lensingAmplitude !== 1 && { A_L: lensingAmplitude }),
+    ...(precision === 'converged' && CONVERGED),
+  };
+}
+
+export const powerLawParameters = ({ As, ns }: Cosmology): ClassParameters => ({
+  k_pivot: PIVOT_SCALE,
+  A_s: As,
+  n_s: ns,
+});
