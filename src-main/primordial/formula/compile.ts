@@ -1,0 +1,40 @@
+import type { Formula } from './formula.ts';
+import { FUNCTIONS } from './functions.ts';
+
+type RealFunction = (value: number) => number;
+
+/** The formula as a function of its one variable. It is made of closures: no text is ever run as code. */
+export function compileFormula(formula: Formula, variable: string): RealFunction {
+  const compile = (part: Formula): RealFunction => compileFormula(part, variable);
+  switch (formula.kind) {
+    case 'number': {
+      const { value } = formula;
+      return () => value;
+    }
+    case 'variable':
+      if (formula.name !== variable) throw new RangeError(`The formula's "${formula.name}" has no value`);
+      return (x) => x;
+    case 'sum': {
+      const terms = formula.terms.map(compile);
+      return (x) => {
+        let total = 0;
+        for (const term of terms) total += term(x);
+        return total;
+      };
+    }
+    case 'product':
+      return formula.factors.map(compile).reduce((left, right) => (x) => left(x) * right(x));
+    case 'quotient': {
+      const [numerator, denominator] = [compile(formula.numerator), compile(formula.denominator)];
+      return (x) => numerator(x) / denominator(x);
+    }
+    case 'power': {
+      const [base, exponent] = [compile(formula.base), compile(formula.exponent)];
+      return (x) => base(x) ** exponent(x);
+    }
+    case 'call': {
+      const [outer, argument] = [FUNCTIONS[formula.name], compile(formula.argument)];
+      return (x) => outer(argument(x));
+    }
+  }
+}
