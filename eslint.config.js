@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -57,4 +58,25 @@ export default defineConfig(
     },
   },
   layerRules,
+  vue.configs['flat/essential'],
+  {
+    files: ['src-renderer/**/*.{ts,vue}'],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'vue/no-v-html': 'error',
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^node:|/src-main/(?!presentation/|foundation/errors|exports/tables|server/protocol)',
+              allowTypeImports: true,
+              message: 'The window has no Node: import only types and pure code.',
+            },
+          ],
+        },
+      ],
+    },
+  },
 );
