@@ -14,12 +14,21 @@ export interface NuisanceParameter {
   prior?: { mean: number; sigma: number };
 }
 
+/** A Gaussian prior on a weighted sum of nuisance parameters. */
+export interface LinearPrior {
+  weights: Nuisance;
+  mean: number;
+  sigma: number;
+}
+
 interface LikelihoodBase {
   /** The key of its chi2 in results: "plik-lite". */
   id: string;
   /** A column heading: "high-l TTTEEE". */
   label: string;
   nuisance: NuisanceParameter[];
+  /** Priors that join several parameters. `priorsOf` lists them with the single ones. */
+  jointPriors?: LinearPrior[];
   /** Each spectrum is divided by the product of these nuisance parameters: tt: ['A_planck', 'A_planck']. */
   calibration: Partial<Record<SpectrumName, string[]>>;
 }
@@ -31,7 +40,10 @@ export interface Window {
   weights: Float64Array;
 }
 
-/** One datum, predicted as `offset` plus the sum over its windows. The first window is the spectrum it measures. */
+/**
+ * One datum, predicted as `offset` plus the sum over its windows. The first window is the spectrum it measures.
+ * A band with no windows measures no spectrum: it is what co-adding leaves of the differences between frequencies.
+ */
 export interface Band {
   spectrum: SpectrumName;
   /** Its centre and its edges (inclusive). */
@@ -42,11 +54,33 @@ export interface Band {
   windows: Window[];
 }
 
+/** Independent bands. */
+export interface DiagonalCovariance {
+  sigmas: Float64Array;
+}
+
+/** The lower Cholesky factor of a large covariance, as blocks of rows that each end at the diagonal. */
+export interface FactoredCovariance {
+  panels: Matrix[];
+}
+
+/** Read it through covariance.ts, which knows every form. */
+export type Covariance = Matrix | DiagonalCovariance | FactoredCovariance;
+
+/** Adds slope * (parameter - about) to the predictions. */
+export interface NuisanceTemplate {
+  name: string;
+  about: number;
+  slope: Float64Array;
+}
+
 export interface GaussianLikelihood extends LikelihoodBase {
   kind: 'gaussian';
   bands: Band[];
   data: Float64Array;
-  covariance: Matrix;
+  covariance: Covariance;
+  /** How foregrounds and relative calibrations move co-added bands, to first order. */
+  templates?: NuisanceTemplate[];
 }
 
 /** A skewed likelihood of each D_l of one spectrum, from l = 2 to `lastEll`. */

@@ -1,0 +1,82 @@
+// What the rest of the product, the renderer included, knows of data sets.
+import type { SpectrumName } from '../boltzmann/spectra.ts';
+import type { Likelihood, Nuisance } from '../likelihoods/likelihood.ts';
+
+export interface Dataset {
+  id: string;
+  title: string;
+  likelihoods: Likelihood[];
+  /** A few words that go wherever its results go, if it is an approximation: "simulated", "diagonal errors". */
+  caveat?: string;
+  /** For a mock, the formula of the injected feature. */
+  truth?: string;
+  /** The check that it passed when it was added, as a phrase. */
+  selfTest: string;
+  /** Keys for `bibtexOf`. */
+  citations: string[];
+  /** The makers' prior on tau, which stands in for low-l EE where that is not in use. */
+  tauPrior?: TauPrior;
+}
+
+export interface TauPrior {
+  mean: number;
+  sigma: number;
+}
+
+export interface DatasetState {
+  id: string;
+  title: string;
+  description: string;
+  state: 'installed' | 'missing' | 'damaged';
+  downloadable: boolean;
+  /** In bytes. */
+  downloadSize?: number;
+  selfTest?: string;
+  caveat?: string;
+  terms: string;
+  citation: string;
+  digest?: string;
+  /** What its reader has been tested on: the published files, or less. */
+  testedOn?: string;
+}
+
+export interface AddReport {
+  added: { id: string; selfTest: string }[];
+  left: { path: string; reason: string }[];
+}
+
+export interface SelectionOptions {
+  /** By id: the versions that a stored run used. */
+  digests?: Record<string, string>;
+  /** Keeps only the data that measure these. */
+  spectra?: readonly SpectrumName[];
+  /** Keeps only the bands that lie wholly within these multipoles. Lensing is not cut. */
+  ellRange?: readonly [number, number];
+}
+
+/** Data sets that may be used together, cut so that nothing counts twice. */
+export interface DataSelection {
+  /** Of the data sets, with sets expanded. */
+  ids: string[];
+  likelihoods: Likelihood[];
+  /** The held values. */
+  nuisance: Nuisance;
+  /** By the id of the data set. */
+  digests: Record<string, string>;
+  caveats: string[];
+  citations: string[];
+  truth?: string;
+  lastEll: number;
+  /** Present when no low-l EE likelihood holds tau. */
+  tauPrior?: TauPrior;
+}
+
+/** Measured D_l with their errors, for figures. */
+export interface PlotSpectrum {
+  ell: Float64Array;
+  dl: Float64Array;
+  errorBelow: Float64Array;
+  errorAbove: Float64Array;
+}
+
+export type PlotSpectra = Record<'tt' | 'te' | 'ee', PlotSpectrum>;
