@@ -1,0 +1,124 @@
+// Tables of numbers as people, spreadsheets and Fortran programs save them.
+import { UserError } from './errors.ts';
+
+/** In characters. */
+export const MAX_TABLE_SIZE = 50_000_000;
+
+export interface NumberTable {
+  /** The column names, if the line above the numbers has one for each column. */
+  header?: string[];
+  /** All of one length. */
+  rows: number[][];
+  /** The line of the text, from 1, on which each row stands. */
+  lines: number[];
+}
+
+interface Line {
+  number: number;
+  text: string;
+}
+
+const COMMENT = /#|%|!|\/\//;
+/** Fortran writes D for E, and drops the letter from an exponent of three digits. */
+const NUMBER = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eEdD]([+-]?\d+)|([+-]\d{3}))?$/;
+const MISSING = /^[+-]?(?:nan|inf(?:inity)?|n\/?a|null)$/i;
+
+function numberOf(cell: string): number {
+  const parts = NUMBER.exec(cell.replace(',', '.'));
+  return parts ? Number(`${parts[1]}e${parts[2] ?? parts[3] ?? 0}`) : NaN;
+}
+
+function cellsOf(text: string, separator: RegExp): string[] {
+  // A separator within quotes, such as a decimal comma, belongs to the cell.
+  const masked = text.replace(/"[^"]*"/g, (quoted) => '"'.repeat(quoted.length));
+  const cells: string[] = [];
+  let start = 0;
+  for (const { index, 0: found } of masked.matchAll(separator)) {
+    cells.push(text.slice(start, index));
+    start = index + found.length;
+  }
+  return [...cells, text.slice(start)].map((cell) => cell.replaceAll('"', '').trim());
+}
+
+/** In order of precedence: a comma separates cells only where nothing else does, and otherwise marks decimals. */
+const SEPARATORS = [/;/g, /\s+/g, /,/g];
+
+/** The separator that reads the most lines as several numbers. */
+function separatorOf(lines: Line[]): RegExp {
+  const sample = [...lines.slice(0, 100), ...lines.slice(-100)];
+  const votes = SEPARATORS.map(
+    (separator) =>
+      sample.filter(({ text }) => {
+        const cells = cellsOf(text, separator).filter(Boolean);
+        return (
+          cells.length > 1 && cells.every((cell) => !cell.endsWith(',') && !Number.isNaN(numberOf(cell)))
+        );
+      }).length,
+  );
+  return SEPARATORS[votes.indexOf(Math.max(...votes))];
+}
+
+const withoutEmptyEnds = (cells: string[]): string[] =>
+  cells.slice(cells.findIndex(Boolean), cells.findLastIndex(Boolean) + 1);
+
+/** A title may begin with a number ("2018 best fit"), but a row is at least half numbers. */
+function isRow(cells: string[]): boolean {
+  const numbers = cells.filter((cell) => !Number.isNaN(numberOf(cell)) || MISSING.test(cell)).length;
+  return numbers > 0 && 2 * numbers >= cells.length && !/^\p{L}/u.test(cells[0].replace(MISSING, ''));
+}
+
+/**
+ * Reads the block of numbers in a text. Titles and headers above it, notes below it, comments and empty rows are
+ * passed over; anything else that is not a number is an error. `source` names the text in messages.
+ */
+export function readNumberTable(text: string, source = 'The table'): NumberTable {
+  if (text.length > MAX_TABLE_SIZE) {
+    throw new UserError(`${source} is larger than ${MAX_TABLE_SIZE / 1e6} MB. Keep fewer rows or columns.`);
+  }
+  if (text.includes('\0'))
+    throw new UserError(`${source} is not UTF-8 text. Save it as plain text or "CSV UTF-8".`);
+  const rawLines = text.replaceAll('−', '-').split(/\r\n|\r|\n/);
+  const lines = rawLines
+    .map((line, index) => ({
+      number: index + 1,
+      text: line
+        .replace(/#[A-Z/0]+[!?]|#N\/A/g, 'NaN')
+        .split(COMMENT, 1)[0]
+        .trim(),
+    }))
+    .filter((line) => /[^\s,;"]/.test(line.text));
+  const separator = separatorOf(lines);
+  const split = (line: string): string[] => withoutEmptyEnds(cellsOf(line, separator));
+  const cells = lines.map((line) => split(line.text));
+  const [first, last] = [cells.findIndex(isRow), cells.findLastIndex(isRow)];
+  if (first < 0) {
+    throw new UserError(
+      `${source} has no rows of numbers. Separate its columns by spaces, tabs, commas or semicolons.`,
+    );
+  }
+
+  const columns = cells[first].length;
+  const table: NumberTable = { rows: [], lines: [] };
+  for (let index = first; index <= last; index++) {
+    const { number } = lines[index];
+    const row = cells[index].map(numberOf);
+    const bad = row.findIndex((value) => !Number.isFinite(value));
+    if (bad >= 0) {
+      const cell = cells[index][bad].slice(0, 40);
+      const cause = cell ? `"${cell}" is not a finite number` : 'a cell is empty';
+      throw new UserError(`${source}, line ${number}: ${cause}. Correct it, or start the line with #.`);
+    }
+    if (row.length !== columns) {
+      throw new UserError(
+        `${source}, line ${number}: there are ${row.length} columns, but line ${lines[first].number} has ${columns}. ` +
+          'Give every row the same columns, or start the odd line with #.',
+      );
+    }
+    table.rows.push(row);
+    table.lines.push(number);
+  }
+
+  const above = rawLines.slice(0, lines[first].number - 1).findLast((line) => /\p{L}/u.test(line)) ?? '';
+  const header = split(above.replace(/^\s*[#%!]+/, '').trim());
+  return header.length === columns ? { header, ...table } : table;
+}
