@@ -17,3 +17,6 @@ export const openBlasPath = join(
   'lib',
   `libscipy_openblas.${process.platform === 'darwin' ? 'dylib' : 'so'}`,
 );
+
+/** The window's page, scripts and fonts. */
+export const rendererFolder = join(root, 'dist', 'renderer');
