@@ -97,21 +97,32 @@ static void write_transfer(const char *group, const char *name, int mode, const 
   }
 }
 
-static void write_transfers(void) {
-  int scalars = perturbations.index_md_scalars;
+static void write_sampling(const char *group, int mode) {
+  write_array(group, "ell", harmonic.l, transfer.l_size[mode]);
+  write_array(group, "k", transfer.k[mode], transfer.q_size);
+}
+
+static void write_scalar_transfers(void) {
+  int mode = perturbations.index_md_scalars;
   int temperature[] = {transfer.index_tt_t0, transfer.index_tt_t1, transfer.index_tt_t2};
-  write_array("scalar", "ell", harmonic.l, transfer.l_size[scalars]);
-  write_array("scalar", "k", transfer.k[scalars], transfer.q_size);
-  write_transfer("scalar", "t", scalars, temperature, 3);
-  write_transfer("scalar", "e", scalars, &transfer.index_tt_e, 1);
-  write_transfer("scalar", "phi", scalars, &transfer.index_tt_lcmb, 1);
+  write_sampling("scalar", mode);
+  write_transfer("scalar", "t", mode, temperature, 3);
+  write_transfer("scalar", "e", mode, &transfer.index_tt_e, 1);
+  write_transfer("scalar", "phi", mode, &transfer.index_tt_lcmb, 1);
 
   /* Above this l, CLASS takes the lensing potential from Limber's approximation, on a grid of its own. */
-  size_t limber_length = (size_t)transfer.l_size[scalars] * transfer.q_size_limber;
+  size_t length = (size_t)transfer.l_size[mode] * transfer.q_size_limber;
   write_array("limber", "above", &precision.l_switch_limber, 1);
-  write_array("limber", "k", transfer.k_limber[scalars], transfer.q_size_limber);
-  write_array("limber", "phi", transfer.transfer_limber[scalars] + transfer.index_tt_lcmb * limber_length,
-              limber_length);
+  write_array("limber", "k", transfer.k_limber[mode], transfer.q_size_limber);
+  write_array("limber", "phi", transfer.transfer_limber[mode] + transfer.index_tt_lcmb * length, length);
+}
+
+static void write_tensor_transfers(void) {
+  int mode = perturbations.index_md_tensors;
+  write_sampling("tensor", mode);
+  write_transfer("tensor", "t", mode, &transfer.index_tt_t2, 1);
+  write_transfer("tensor", "e", mode, &transfer.index_tt_e, 1);
+  write_transfer("tensor", "b", mode, &transfer.index_tt_b, 1);
 }
 
 int main(int argc, char **argv) {
@@ -128,8 +139,11 @@ int main(int argc, char **argv) {
   RUN_MODULE(harmonic, &precision, &background, &perturbations, &primordial, &fourier, &transfer);
   RUN_MODULE(lensing, &precision, &perturbations, &harmonic, &fourier);
 
-  write_lensed_spectra();
-  if (strcmp(argv[1], "transfers") == 0) write_transfers();
+  if (lensing.has_lensed_cls) write_lensed_spectra();
+  if (strcmp(argv[1], "transfers") == 0) {
+    if (perturbations.has_scalars) write_scalar_transfers();
+    if (perturbations.has_tensors) write_tensor_transfers();
+  }
   double seconds = (double)clock() / CLOCKS_PER_SEC;
   write_array("cpu", "seconds", &seconds, 1);
   return fclose(results) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

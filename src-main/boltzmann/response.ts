@@ -1,8 +1,9 @@
 // With the cosmology fixed, the angular spectra are linear in P(k), so one run of CLASS serves every spectrum.
-import { dot, type Matrix, rowOf, tabulate } from '../numerics/matrix.ts';
+import { multiplyInto } from '../numerics/linear-algebra.ts';
+import { asRow, linspace, type Matrix, singleZeros } from '../numerics/matrix.ts';
 import { lagrangeStencils, interpolate, stencilMatrix, type Stencils } from '../numerics/interpolation.ts';
 import { powerLawAt, type PrimordialSpectrum } from '../primordial/spectrum.ts';
-import { type AngularSpectra, spectraFrom, type SpectrumName } from './spectra.ts';
+import { type AngularSpectra, spectraFrom, SPECTRUM_NAMES, type SpectrumName } from './spectra.ts';
 import { powerLawOf, type Theory } from './theory.ts';
 
 /** The response to the scalar or to the tensor modes. P0 is the scalar power law of the theory's cosmology. */
@@ -29,32 +30,32 @@ export interface Response {
   tensor?: ModeResponse;
 }
 
-const ELL_ORDER = 6;
+/** The order of interpolation between multipoles. */
+export const ELL_ORDER = 6;
 
-const ellStencils = ({ ells }: ModeResponse, lastEll: number): Stencils =>
-  lagrangeStencils(
-    ells,
-    tabulate(lastEll + 1, (ell) => ell),
-    ELL_ORDER,
-  );
+/** From `ells` to every l from 0. The result is zero below l = 2 and beyond the last of `ells`. */
+export function ellStencils(ells: Float64Array, lastEll: number, order = ELL_ORDER): Stencils {
+  const stencils = lagrangeStencils(ells, linspace(0, lastEll, lastEll + 1), order);
+  stencils.weights.fill(0, 0, 2 * order).fill(0, (ells[ells.length - 1] + 1) * order);
+  return stencils;
+}
 
-/** [l from 0 to lastEll x ells]: takes values at a mode's multipoles to every l. The first two rows are zero. */
-export function ellInterpolation(mode: ModeResponse, lastEll: number): Matrix {
-  const matrix = stencilMatrix(ellStencils(mode, lastEll), mode.ells.length);
-  matrix.values.fill(0, 0, 2 * matrix.stride);
-  return matrix;
+/** [l from 0 to lastEll x ells]: takes values at a mode's multipoles to every l. */
+export const ellInterpolation = ({ ells }: ModeResponse, lastEll: number): Matrix =>
+  stencilMatrix(ellStencils(ells, lastEll), ells.length);
+
+/** A kernel times a vector. Single precision errs by 1e-6 of the change, and the baseline is added in double. */
+export function applyKernel(kernel: Matrix<Float32Array>, amplitudes: Float64Array): Float32Array {
+  const row = asRow(new Float32Array(amplitudes));
+  return multiplyInto(singleZeros(1, kernel.rows), row, kernel, { transposeB: true }).values;
 }
 
 function addMode(spectra: AngularSpectra, mode: ModeResponse, amplitudes: Float64Array): void {
-  const stencils = ellStencils(mode, spectra.tt.length - 1);
-  spectraFrom((name) => {
-    const kernel = mode.kernels[name];
-    const change = interpolate(
-      stencils,
-      tabulate(kernel.rows, (row) => dot(rowOf(kernel, row), amplitudes)),
-    );
-    for (let ell = 2; ell < change.length; ell++) spectra[name][ell] += change[ell];
-  });
+  const stencils = ellStencils(mode.ells, spectra.tt.length - 1);
+  for (const name of SPECTRUM_NAMES) {
+    const change = interpolate(stencils, applyKernel(mode.kernels[name], amplitudes));
+    change.forEach((value, ell) => (spectra[name][ell] += value));
+  }
 }
 
 /** The lensed spectra. Call `requireResolved` first on a spectrum that a user supplies. */

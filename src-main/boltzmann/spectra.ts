@@ -11,3 +11,12 @@ export function spectraFrom<T>(valueOf: (name: SpectrumName, index: number) => T
   const entries = SPECTRUM_NAMES.map((name, index) => [name, valueOf(name, index)]);
   return Object.fromEntries(entries) as Record<SpectrumName, T>;
 }
+
+/** In muK; also CLASS's default. */
+export const CMB_TEMPERATURE = 2.7255e6;
+
+/** Takes a dimensionless C_l to the units of AngularSpectra. */
+export function unitOf(name: SpectrumName, ell: number): number {
+  const ellFactor = ell * (ell + 1);
+  return (ellFactor * (name === 'pp' ? ellFactor : CMB_TEMPERATURE ** 2)) / (2 * Math.PI);
+}

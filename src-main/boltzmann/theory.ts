@@ -62,6 +62,7 @@ export const DEFAULT_THEORY: Theory = {
   tensors: false,
 };
 
+export type Precision = 'converged' | 'default';
 export type ClassParameters = Record<string, string | number>;
 
 /** CLASS's defaults suit smooth spectra. These are what features need. */
@@ -78,20 +79,22 @@ const CONVERGED: ClassParameters = {
   k_max_tau0_over_l_max: 2.4,
 };
 
+/** Tensor modes decay inside the horizon, and add nothing measurable beyond this multipole. */
+export const LAST_TENSOR_ELL = 1000;
+
 /** What one neutrino at CLASS's default temperature adds to N_eff. */
 const MASSIVE_NEUTRINO_SHARE = 1.0132;
 
-/** CLASS's input, apart from the primordial spectrum. */
-export function classParameters(
-  { cosmology, halofit, lastEll, tensors }: Theory,
-  precision: 'converged' | 'default',
-): ClassParameters {
-  const { omegaB, omegaCdm, H0, tau, YHe, nEff, neutrinoMass, lensingAmplitude } = cosmology;
+function cosmologyParameters({
+  omegaB,
+  omegaCdm,
+  H0,
+  tau,
+  YHe,
+  nEff,
+  neutrinoMass,
+}: Cosmology): ClassParameters {
   return {
-    output: 'tCl,pCl,lCl',
-    lensing: 'yes',
-    modes: tensors ? 's,t' : 's',
-    l_max_scalars: lastEll,
     omega_b: omegaB,
     omega_cdm: omegaCdm,
     H0,
@@ -100,14 +103,40 @@ export function classParameters(
     ...(neutrinoMass > 0
       ? { N_ur: Number((nEff - MASSIVE_NEUTRINO_SHARE).toFixed(8)), N_ncdm: 1, m_ncdm: neutrinoMass }
       : { N_ur: nEff }),
+  };
+}
+
+/** CLASS's input, apart from the primordial spectrum. */
+export function classParameters(
+  { cosmology, halofit, lastEll, tensors }: Theory,
+  precision: Precision,
+): ClassParameters {
+  return {
+    output: 'tCl,pCl,lCl',
+    lensing: 'yes',
+    modes: tensors ? 's,t' : 's',
+    l_max_scalars: lastEll,
+    ...(tensors && { l_max_tensors: LAST_TENSOR_ELL }),
+    ...cosmologyParameters(cosmology),
     ...(halofit && { non_linear: 'halofit' }),
-    ...(lensingAmplitude !== 1 && { A_L: lensingAmplitude }),
+    ...(cosmology.lensingAmplitude !== 1 && { A_L: cosmology.lensingAmplitude }),
     ...(precision === 'converged' && CONVERGED),
   };
 }
 
-export const powerLawParameters = ({ As, ns }: Cosmology): ClassParameters => ({
+/** CLASS's input for the tensor modes' transfer functions alone. */
+export const tensorParameters = ({ cosmology }: Theory): ClassParameters => ({
+  output: 'tCl,pCl',
+  modes: 't',
+  l_max_tensors: LAST_TENSOR_ELL,
+  ...cosmologyParameters(cosmology),
+  ...CONVERGED,
+});
+
+/** CLASS's whole input for the cosmology's own power law, which has no tensors. */
+export const baselineParameters = (theory: Theory, precision: Precision = 'converged'): ClassParameters => ({
+  ...classParameters({ ...theory, tensors: false }, precision),
   k_pivot: PIVOT_SCALE,
-  A_s: As,
-  n_s: ns,
+  A_s: theory.cosmology.As,
+  n_s: theory.cosmology.ns,
 });

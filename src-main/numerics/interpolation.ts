@@ -50,6 +50,20 @@ export function interpolate(
   return target;
 }
 
+/** The transpose of `interpolate`: shares out a weight on each point among its nodes, adding to the target. */
+export function accumulateTransposed(
+  { order, first, weights }: Stencils,
+  source: Reals,
+  target: Float64Array,
+): void {
+  for (let i = 0; i < first.length; i++) {
+    const value = source[i];
+    if (value === 0) continue;
+    const start = first[i];
+    for (let m = 0; m < order; m++) target[start + m] += value * weights[i * order + m];
+  }
+}
+
 /** The stencils as a dense [points x nodes] matrix. */
 export function stencilMatrix({ order, first, weights }: Stencils, nodeCount: number): Matrix {
   const matrix = zeros(first.length, nodeCount);
@@ -67,15 +81,10 @@ export function regrid(
   if (matrix.columns !== fromNodes.length) {
     throw new RangeError(`${matrix.columns} columns do not act on ${fromNodes.length} nodes`);
   }
-  const { first, weights } = lagrangeStencils(toNodes, fromNodes, order);
+  const stencils = lagrangeStencils(toNodes, fromNodes, order);
   const result = zeros(matrix.rows, toNodes.length);
   for (let row = 0; row < matrix.rows; row++) {
-    const [source, target] = [rowOf(matrix, row), rowOf(result, row)];
-    for (let i = 0; i < first.length; i++) {
-      const value = source[i];
-      if (value === 0) continue;
-      for (let m = 0; m < order; m++) target[first[i] + m] += value * weights[i * order + m];
-    }
+    accumulateTransposed(stencils, rowOf(matrix, row), rowOf(result, row));
   }
   return result;
 }

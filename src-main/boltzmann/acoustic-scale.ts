@@ -1,0 +1,60 @@
+// The angle of the sound horizon at last scattering. The peaks fix it far better than they fix H0, so the spectra
+// stay linear over a much wider range of the other parameters when it is held in place of H0.
+import { dot } from '../numerics/matrix.ts';
+import { gaussLegendre } from '../numerics/sphere.ts';
+import type { Cosmology } from './theory.ts';
+
+/** Omega_gamma h^2 at 2.7255 K. */
+const OMEGA_PHOTONS = 2.4728e-5;
+/** The density of one massless neutrino, relative to the photons'. */
+const NEUTRINO_SHARE = (7 / 8) * (4 / 11) ** (4 / 3);
+/** The mass, in eV, of neutrinos with Omega_nu h^2 = 1. */
+const CLOSING_MASS = 93.14;
+const NEWTON_STEPS = 8;
+
+const QUADRATURE = gaussLegendre(48);
+
+/** Over the scale factor, by way of its root, in which conformal time is smooth. */
+function integral(first: number, last: number, integrand: (a: number) => number): number {
+  const [middle, half] = [(Math.sqrt(last) + Math.sqrt(first)) / 2, (Math.sqrt(last) - Math.sqrt(first)) / 2];
+  const roots = QUADRATURE.nodes.map((node) => middle + half * node);
+  return (
+    half *
+    dot(
+      QUADRATURE.weights,
+      roots.map((root) => 2 * root * integrand(root * root)),
+    )
+  );
+}
+
+/** 100 theta, with the redshift of last scattering from Hu & Sugiyama (astro-ph/9510117, Eq. E-1), like theta_MC. */
+export function acousticScaleOf({ omegaB, omegaCdm, H0, nEff, neutrinoMass }: Cosmology): number {
+  const omegaNu = neutrinoMass / CLOSING_MASS;
+  const omegaM = omegaB + omegaCdm + omegaNu;
+  const g1 = (0.0783 * omegaB ** -0.238) / (1 + 39.5 * omegaB ** 0.763);
+  const g2 = 0.56 / (1 + 21.1 * omegaB ** 1.81);
+  const scattering = 1 / (1 + 1048 * (1 + 0.00124 * omegaB ** -0.738) * (1 + g1 * omegaM ** g2));
+
+  const oneNeutrino = OMEGA_PHOTONS * NEUTRINO_SHARE;
+  const radiation = OMEGA_PHOTONS + (nEff - 1) * oneNeutrino;
+  const vacuum = (H0 / 100) ** 2 - omegaM - radiation;
+  // d(conformal time)/da, up to a constant. The massive neutrino passes from radiation to matter.
+  const slowness = (a: number): number =>
+    1 /
+    Math.sqrt(radiation + Math.hypot(oneNeutrino, omegaNu * a) + (omegaB + omegaCdm) * a + vacuum * a ** 4);
+  const soundSpeed = (a: number): number => 1 / Math.sqrt(3 + (9 * omegaB * a) / (4 * OMEGA_PHOTONS));
+  return (
+    (100 * integral(0, scattering, (a) => soundSpeed(a) * slowness(a))) / integral(scattering, 1, slowness)
+  );
+}
+
+/** The cosmology with the H0 that gives this 100 theta. */
+export function withAcousticScale(cosmology: Cosmology, scale: number): Cosmology {
+  const logMissAt = (H0: number): number => Math.log(acousticScaleOf({ ...cosmology, H0 }) / scale);
+  let { H0 } = cosmology;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const miss = logMissAt(H0);
+    H0 *= 1.001 ** (-miss / (logMissAt(1.001 * H0) - miss));
+  }
+  return { ...cosmology, H0 };
+}

@@ -1,0 +1,71 @@
+// Files that cost a run of CLASS to make.
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { nativeFolder } from '../foundation/installation.ts';
+import { digestOf, readPacked, writePacked } from '../foundation/packed-file.ts';
+import type { Supervision } from '../foundation/progress.ts';
+import { VERSIONS } from '../foundation/versions.ts';
+
+/** Raise this with any change to the driver or to this folder that changes what is cached. */
+const METHOD_VERSION = 1;
+const RETRY_MILLISECONDS = 200;
+
+/** Where a packaged app ships ready-made files. It is only read. */
+export const shippedFolder = join(nativeFolder, 'responses');
+
+export const cacheKey = (kind: string, inputs: unknown): string =>
+  `${kind}-${digestOf([METHOD_VERSION, VERSIONS.class, inputs]).slice(0, 20)}`;
+
+const pathIn = (folder: string, key: string): string => join(folder, `${key}.cbor`);
+
+function read<T>(key: string, cacheFolder: string): T | undefined {
+  for (const folder of [shippedFolder, cacheFolder]) {
+    const value = existsSync(pathIn(folder, key)) ? readPacked<T>(pathIn(folder, key)) : undefined;
+    if (value) return value;
+  }
+  return undefined;
+}
+
+/** SQLite's lock holds between threads and between processes, and the system frees it if its holder dies. */
+async function whileLocked<T>(path: string, supervision: Supervision, work: () => Promise<T>): Promise<T> {
+  const { default: Database } = await import('better-sqlite3');
+  const lock = new Database(path, { timeout: 0 });
+  try {
+    while (!lock.inTransaction) {
+      try {
+        lock.exec('BEGIN IMMEDIATE');
+      } catch (error) {
+        if (!(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
+        supervision.onProgress?.({ stage: 'Waiting for another run of CLASS' });
+        await sleep(RETRY_MILLISECONDS);
+        supervision.signal?.throwIfAborted();
+      }
+    }
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
+
+/**
+ * Reads the value, or builds and stores it if its file is missing or damaged. A folder has one build at a time,
+ * since each takes gigabytes, so `build` must not call this function.
+ */
+export async function cached<T>(
+  key: string,
+  cacheFolder: string,
+  supervision: Supervision,
+  build: () => Promise<T>,
+): Promise<T> {
+  const found = read<T>(key, cacheFolder);
+  if (found) return found;
+  mkdirSync(cacheFolder, { recursive: true });
+  return whileLocked(join(cacheFolder, 'build.lock'), supervision, async () => {
+    const builtMeanwhile = read<T>(key, cacheFolder);
+    if (builtMeanwhile) return builtMeanwhile;
+    const value = await build();
+    writePacked(pathIn(cacheFolder, key), value);
+    return value;
+  });
+}

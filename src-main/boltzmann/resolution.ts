@@ -1,0 +1,120 @@
+// CLASS samples k and l, and so does the response. A feature finer than either would be aliased into a coarser one.
+import { UserError } from '../foundation/errors.ts';
+import { interpolate, lagrangeStencils } from '../numerics/interpolation.ts';
+import { rowOf, tabulate } from '../numerics/matrix.ts';
+import { powerLawAt, type PrimordialSpectrum, wavenumberAt } from '../primordial/spectrum.ts';
+import { checkedPower, evenTableNodes } from './primordial-table.ts';
+import { applyKernel, ELL_ORDER, ellStencils, type ModeResponse, type Response } from './response.ts';
+import type { AngularSpectra } from './spectra.ts';
+import { powerLawOf } from './theory.ts';
+
+/** Probes of P between each node and the next. */
+const PROBES = 7;
+const K_ORDER = 6;
+/** The error may be this many sigma, plus this share of the feature's own signal, on a noiseless full sky. */
+const TOLERANCE = { sigma: 0.25, share: 0.01 };
+
+const JUDGED = ['tt', 'ee'] as const;
+type Change = Record<(typeof JUDGED)[number], Float64Array>;
+
+/** What the nodes miss: the mean, near each, of the function less its interpolation between them. */
+function missedBetween(x: Float64Array, amplitudeAt: (x: number) => number): Float64Array {
+  const probes = tabulate((x.length - 1) * PROBES, (i) => {
+    const cell = Math.floor(i / PROBES);
+    return x[cell] + ((x[cell + 1] - x[cell]) * ((i % PROBES) + 0.5)) / PROBES;
+  });
+  const interpolated = interpolate(lagrangeStencils(x, probes, K_ORDER), x.map(amplitudeAt));
+  const missed = new Float64Array(x.length);
+  probes.forEach((probe, i) => {
+    const [cell, along] = [Math.floor(i / PROBES), ((i % PROBES) + 0.5) / PROBES];
+    const share = (amplitudeAt(probe) - interpolated[i]) / PROBES;
+    missed[cell] += (1 - along) * share;
+    missed[cell + 1] += along * share;
+  });
+  return missed;
+}
+
+function changeOf(mode: ModeResponse, amplitudes: Float64Array, lastEll: number, order: number): Change {
+  const stencils = ellStencils(mode.ells, lastEll, order);
+  const [tt, ee] = JUDGED.map((name) => interpolate(stencils, applyKernel(mode.kernels[name], amplitudes)));
+  return { tt, ee };
+}
+
+/** The squared signal-to-noise ratio of a change at each l, against cosmic variance. */
+const squaredSignal = (
+  baseline: AngularSpectra,
+  changeAt: (name: keyof Change, ell: number) => number,
+): Float64Array =>
+  tabulate(baseline.tt.length, (ell) =>
+    ell < 2
+      ? 0
+      : (ell + 0.5) *
+        JUDGED.reduce((total, name) => total + (changeAt(name, ell) / baseline[name][ell]) ** 2, 0),
+  );
+
+const norm = (squares: Float64Array): number => Math.sqrt(squares.reduce((total, square) => total + square));
+const indexOfLargest = (values: Float64Array | Float32Array): number =>
+  values.reduce((best: number, value: number, i: number) => (value > values[best] ? i : best), 0);
+
+export interface SamplingError {
+  /** The estimated error and the feature's own signal, in sigma on a noiseless full sky. */
+  error: number;
+  signal: number;
+  /** Near where the error is largest, in 1/Mpc. */
+  wavenumber: number;
+}
+
+export function samplingErrorOf(
+  mode: ModeResponse,
+  baseline: AngularSpectra,
+  amplitudeAt: (x: number) => number,
+): SamplingError {
+  const lastEll = baseline.tt.length - 1;
+  const amplitudes = mode.x.map(amplitudeAt);
+  const change = changeOf(mode, amplitudes, lastEll, ELL_ORDER);
+  const betweenNodes = changeOf(mode, missedBetween(mode.x, amplitudeAt), lastEll, ELL_ORDER);
+  // Two orders of interpolation agree only if the multipoles resolve the change.
+  const finer = changeOf(mode, amplitudes, lastEll, 2 * ELL_ORDER);
+  const errors = squaredSignal(baseline, (name, ell) =>
+    Math.hypot(betweenNodes[name][ell], finer[name][ell] - change[name][ell]),
+  );
+  const worstEll = Math.min(indexOfLargest(errors), mode.ells[mode.ells.length - 1]);
+  const worstRow = rowOf(
+    mode.kernels.tt,
+    mode.ells.findIndex((ell) => ell >= worstEll),
+  );
+  return {
+    error: norm(errors),
+    signal: norm(squaredSignal(baseline, (name, ell) => change[name][ell])),
+    wavenumber: wavenumberAt(mode.x[indexOfLargest(worstRow)]),
+  };
+}
+
+function requireModeResolved(
+  mode: ModeResponse,
+  baseline: AngularSpectra,
+  amplitudeAt: (x: number) => number,
+): void {
+  const { error, signal, wavenumber } = samplingErrorOf(mode, baseline, amplitudeAt);
+  if (!Number.isFinite(error + signal)) {
+    throw new UserError(
+      'P(k) is too large to give finite spectra. It should be near 2e-9: check for a runaway term.',
+    );
+  }
+  if (error <= TOLERANCE.sigma + TOLERANCE.share * signal) return;
+  throw new UserError(
+    `P(k) varies too quickly near k = ${wavenumber.toPrecision(2)} /Mpc for the sampling in k and l, so its spectra ` +
+      'would be wrong. Use a lower frequency or a wider feature: sin(100 x) and sin(100 exp(x)) are resolved.',
+  );
+}
+
+/** Throws a UserError unless the spectrum is finite, not negative, and smooth enough for both paths to C_l. */
+export function requireResolved(response: Response, { scalar, tensor }: PrimordialSpectrum): void {
+  const powerLaw = powerLawOf(response.theory.cosmology);
+  const ratioOf = (power: (x: number) => number, x: number): number =>
+    checkedPower(power, x) / powerLawAt(powerLaw, x);
+  for (const x of evenTableNodes()) checkedPower(scalar, x);
+  requireModeResolved(response.scalar, response.baseline, (x) => ratioOf(scalar, x) - 1);
+  if (response.tensor && tensor)
+    requireModeResolved(response.tensor, response.baseline, (x) => ratioOf(tensor, x));
+}

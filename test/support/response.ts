@@ -1,0 +1,10 @@
+import { join } from 'node:path';
+import { loadResponse } from '../../src-main/boltzmann/response-cache.ts';
+import { DEFAULT_THEORY } from '../../src-main/boltzmann/theory.ts';
+import { nativeFolder } from '../../src-main/foundation/installation.ts';
+
+/** Shared by all tests and kept between runs, since each file in it costs a run of CLASS. */
+export const testCacheFolder = join(nativeFolder, 'test-cache');
+
+export const testResponse = (changes = {}) =>
+  loadResponse({ ...DEFAULT_THEORY, ...changes }, testCacheFolder);
