@@ -18,7 +18,7 @@ const EVEN_ROWS = 9211;
 const FLOOR = { scalar: 1e-5, tensor: 1e-10 };
 /** An interval is halved if ln P at its middle is this far from a straight line. */
 const BEND_TOLERANCE = 1e-3;
-const HALVINGS = 5;
+const HALVINGS = 6;
 /** So are this many neighbours on each side: a spline rings where the spacing changes abruptly. */
 const MARGIN = 3;
 /** Beyond this k, only averages of P reach the CMB. */

@@ -12,7 +12,7 @@ import { powerLawOf } from './theory.ts';
 const PROBES = 7;
 const K_ORDER = 6;
 /** The error may be this many sigma, plus this share of the feature's own signal, on a noiseless full sky. */
-const TOLERANCE = { sigma: 0.25, share: 0.01 };
+const TOLERANCE = { sigma: 0.2, share: 0.02 };
 
 const JUDGED = ['tt', 'ee'] as const;
 type Change = Record<(typeof JUDGED)[number], Float64Array>;
