@@ -13,11 +13,11 @@ test("the acoustic scale is near Planck's 100 theta_MC = 1.04092 (arXiv:1807.062
   expect(Math.abs(acousticScaleOf(PLANCK_2018) / 1.04092 - 1)).toBeLessThan(2e-3);
 });
 
-test('at a fixed acoustic scale, Omega_m h^3 hardly moves (Percival et al., astro-ph/0206256)', () => {
-  const combination = ({ omegaB, omegaCdm, H0 }) => (omegaB + omegaCdm) * H0;
+test('at a fixed acoustic scale, Omega_m h^3.4 hardly moves (Percival et al., astro-ph/0206256)', () => {
+  const combination = ({ omegaB, omegaCdm, H0 }) => (omegaB + omegaCdm) * H0 ** 1.4;
   const shifted = shiftedCosmology(PLANCK_2018, { omegaCdm: 0.004 });
   expect(shifted.H0).toBeLessThan(66);
-  expect(Math.abs(combination(shifted) / combination(PLANCK_2018) - 1)).toBeLessThan(0.007);
+  expect(Math.abs(combination(shifted) / combination(PLANCK_2018) - 1)).toBeLessThan(0.002);
 });
 
 test('a shift moves each parameter by just its own amount', () => {
