@@ -27,8 +27,11 @@ function integral(first: number, last: number, integrand: (a: number) => number)
   );
 }
 
-/** 100 theta, with the redshift of last scattering from Hu & Sugiyama (astro-ph/9510117, Eq. E-1), like theta_MC. */
-export function acousticScaleOf({ omegaB, omegaCdm, H0, nEff, neutrinoMass }: Cosmology): number {
+/** Comoving, in units of c / (100 km/s/Mpc). The redshift is from Hu & Sugiyama (astro-ph/9510117, Eq. E-1). */
+export function lastScatteringOf({ omegaB, omegaCdm, H0, nEff, neutrinoMass }: Cosmology): {
+  soundHorizon: number;
+  distance: number;
+} {
   const omegaNu = neutrinoMass / CLOSING_MASS;
   const omegaM = omegaB + omegaCdm + omegaNu;
   const g1 = (0.0783 * omegaB ** -0.238) / (1 + 39.5 * omegaB ** 0.763);
@@ -43,9 +46,16 @@ export function acousticScaleOf({ omegaB, omegaCdm, H0, nEff, neutrinoMass }: Co
     1 /
     Math.sqrt(radiation + Math.hypot(oneNeutrino, omegaNu * a) + (omegaB + omegaCdm) * a + vacuum * a ** 4);
   const soundSpeed = (a: number): number => 1 / Math.sqrt(3 + (9 * omegaB * a) / (4 * OMEGA_PHOTONS));
-  return (
-    (100 * integral(0, scattering, (a) => soundSpeed(a) * slowness(a))) / integral(scattering, 1, slowness)
-  );
+  return {
+    soundHorizon: integral(0, scattering, (a) => soundSpeed(a) * slowness(a)),
+    distance: integral(scattering, 1, slowness),
+  };
+}
+
+/** 100 theta, like theta_MC. */
+export function acousticScaleOf(cosmology: Cosmology): number {
+  const { soundHorizon, distance } = lastScatteringOf(cosmology);
+  return (100 * soundHorizon) / distance;
 }
 
 /** The cosmology with the H0 that gives this 100 theta. */

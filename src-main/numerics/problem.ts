@@ -23,12 +23,12 @@ export interface GenomeLayout {
   loci: Locus[];
 }
 
-/** Operators that use a problem's structure. Each changes a genome in place, within its bounds, and keeps no state. */
+/** Operators that use a problem's structure. They change genomes in place, many at a time, and keep no state. */
 export interface Refiner {
   /** In each genome, replaces the genes at its `positions` with ones that fit what the others leave unexplained. */
   propose(genomes: Float32Array[], positions: number[][], random: Random): void;
-  /** Moves the real loci towards the nearest optimum. */
-  polish(genome: Float32Array): void;
+  /** Moves each genome's real loci towards the nearest optimum. */
+  polish(genomes: Float32Array[]): void;
   /** A vector for each genome, such that the squared distance between two is the chi2 between their predictions. */
   signatures(genomes: Float32Array[]): Float32Array[];
 }

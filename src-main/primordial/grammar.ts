@@ -1,5 +1,5 @@
-import type { GenomeLayout } from '../numerics/problem.ts';
-import type { Formula } from './formula/formula.ts';
+import { genesOf, type GenomeLayout } from '../numerics/problem.ts';
+import { type Formula, sum } from './formula/formula.ts';
 
 /** How numbers become a function of x. A genome stands for the sum of its genes. */
 export interface Grammar extends GenomeLayout {
@@ -7,3 +7,6 @@ export interface Grammar extends GenomeLayout {
   amplitudeLocus: number;
   formulaOf(gene: ArrayLike<number>): Formula;
 }
+
+export const formulaOfGenome = (grammar: Grammar, genome: Float32Array): Formula =>
+  sum(...genesOf(genome, grammar).map((gene) => grammar.formulaOf(gene)));

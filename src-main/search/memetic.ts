@@ -79,7 +79,7 @@ export const memeticStrategy =
       before ? conceive(child, parents, problem, random) : everyGene,
     );
     refiner.propose(children, vacancies, random);
-    for (const child of children) refiner.polish(child);
+    refiner.polish(children);
 
     const next = survivorsOf(ranked(joined(parents, evaluate(genomes))), parents.scores.length, refiner);
     const best = Math.min(next.scores[0], Number.MAX_VALUE);

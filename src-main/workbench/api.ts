@@ -1,32 +1,14 @@
 // The one API that every front end calls. All that crosses it is JSON.
+import type { ChainSummary } from '../analysis/winner.ts';
 import type { AddReport, DatasetState } from '../datasets/dataset.ts';
+import type { DeltaChi2 } from '../fitness/experiment.ts';
 import type { Progress } from '../foundation/progress.ts';
 import type { Locus } from '../numerics/problem.ts';
 import type { Field } from '../presentation/field.ts';
 import type { View } from '../presentation/view.ts';
 import type { Method, Request, StudyKind } from './requests.ts';
 
-/** Against the featureless baseline, by likelihood id. Negative is a better fit. */
-export type DeltaChi2 = { total: number } & Record<string, number>;
-
-export interface ChainSummary {
-  /** Counted from 0. */
-  chain: number;
-  /** Bred so far. Generation 0, the random start, is stored too. */
-  generations: number;
-  converged: boolean;
-  /** F(x), or alpha GA(x), as `score` reads it. */
-  formula: string;
-  latex: string;
-  deltaChi2: DeltaChi2;
-  /** With the cosmology refitted: the same winner with it held at the baseline's best fit. */
-  fixedDeltaChi2?: DeltaChi2;
-  /** From a full CLASS run, once one was asked for. */
-  exactDeltaChi2?: DeltaChi2;
-  evaluations: number;
-  /** Candidates that could not be scored, and were ranked last. */
-  invalid: number;
-}
+export type { ChainSummary, DeltaChi2 };
 
 export type RunStatus = 'queued' | 'running' | 'paused' | 'finished' | 'failed';
 
@@ -55,6 +37,8 @@ export interface RunSummary {
   dataKey: string;
   /** To be shown beside any delta chi2 of it: "p = 0.31 from 200 null skies", or that there is no p-value yet. */
   significance: string;
+  /** What a study found: `p` and `nulls` of a significance test. */
+  findings?: Record<string, unknown>;
   evaluations: number;
   /** Wall time spent on it. */
   seconds: number;
@@ -129,6 +113,11 @@ export interface Replies {
   explore: View & { formula: string; latex: string; geneLatex: string[]; deltaChi2: DeltaChi2 };
   scan: View;
   exportRun: { files: string[] };
+
+  score: Omit<ChainSummary, 'chain' | 'generations' | 'converged' | 'evaluations' | 'invalid'> & {
+    view: View;
+  };
+  spectrum: { k: number[]; scalar: number[]; tensor: number[]; ns: number; r: number };
 }
 
 export type Api = { [Name in Method]: (request: Request<Name>) => Promise<Replies[Name]> };
@@ -144,6 +133,8 @@ export interface Workbench {
   api: Api;
   /** Returns the function that unsubscribes. */
   subscribe(listener: (event: WorkbenchEvent) => void): () => void;
+  /** Resolves once this process has stopped working on the run. */
+  settled(run: number): Promise<RunSummary>;
   /** Pauses this process's runs, with all their work stored, and stops the pool. */
   close(): Promise<void>;
 }

@@ -64,6 +64,15 @@ export const REQUESTS = {
     out: text,
     overwrite: z.boolean().optional(),
   }),
+
+  /** One of a formula, which is F(x) or a potential's modulation as the settings say, or the path of a P(k) table. */
+  score: z.strictObject({
+    settings: values,
+    formula: text.optional(),
+    table: text.optional(),
+    exact: z.boolean().optional(),
+  }),
+  spectrum: z.strictObject({ settings: values, formula: text }),
 };
 
 export type Method = keyof typeof REQUESTS;

@@ -1,0 +1,50 @@
+// A study is a set of independent trials about one search. Each is stored as it ends, so any study can be paused,
+// extended or split among machines.
+import type { DataSelection } from '../datasets/dataset.ts';
+import type { Appraiser, SearchSpace } from '../fitness/family.ts';
+import type { Fitness } from '../fitness/fitness.ts';
+import type { View } from '../presentation/view.ts';
+import type { ChainSummary } from './winner.ts';
+
+export interface Find {
+  genome: Float32Array;
+  /** Its delta chi2. */
+  score: number;
+  evaluations: number;
+}
+
+export type Template = 'log' | 'linear';
+
+/** The search under study. */
+export interface Subject {
+  /** Every random stream of a study is named by this, by the study's kind and by the trial's number. */
+  seed: number;
+  winners: (ChainSummary & { genome: Float32Array })[];
+  appraiser(): Promise<Appraiser>;
+  space(): Promise<SearchSpace>;
+  /** The same grammar, theory and refit on other data, such as a part of the search's own. */
+  on(data: DataSelection): Promise<{ appraiser: Appraiser; space: SearchSpace }>;
+  /** The search's data and refit, with one oscillation of a frequency up to `highestFrequency` for a grammar. */
+  templateSpace(template: Template, highestFrequency: number): Promise<SearchSpace>;
+  /** The whole procedure again: the same strategy and budget, and the best of as many chains unless told otherwise. */
+  search(fitness: Fitness, stream: (number | string)[], chains?: number): Find;
+  /** Throws if the study has been paused. A long loop calls it often. */
+  checkpoint(): void;
+}
+
+export interface Outcome {
+  /** To stand beside the search's delta chi2. */
+  label?: string;
+  /** For scripts. */
+  findings: Record<string, unknown>;
+}
+
+/** Options and results are JSON. `results` holds the trials that have ended, by number, and may have gaps. */
+export interface Study<Options = never, Result = unknown> {
+  trial(index: number, options: Options, subject: Subject): Promise<Result>;
+  report(
+    results: Map<number, Result>,
+    options: Options,
+    subject: Subject,
+  ): Promise<Outcome & { view: Omit<View, 'labels'> }>;
+}

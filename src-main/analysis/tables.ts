@@ -1,0 +1,94 @@
+// Tables that need only stored verdicts, so that hundreds of runs can be listed without touching the physics.
+import type { Cell, Column, Table } from '../presentation/view.ts';
+import type { Verdict } from './winner.ts';
+
+export interface VerdictRow {
+  key: string;
+  /** The cells that name it. */
+  lead: Cell[];
+  verdict: Verdict;
+}
+
+export const deltaChi2Column = (label: string): Column => ({ label, decimals: 2, shaded: true });
+
+/** Infinity, for a spectrum outside a low-l table, is no JSON. */
+export const finiteCell = (value: number | undefined): Cell =>
+  Number.isFinite(value) ? (value as number) : null;
+
+/** Table 3 of arXiv:2308.04940. `headings` are the likelihoods', by id. */
+export function verdictTable(
+  leadColumns: string[],
+  rows: VerdictRow[],
+  headings: Record<string, string>,
+): Table {
+  const verdicts = rows.map(({ verdict }) => verdict);
+  const keysOf = (parts: (verdict: Verdict) => object | undefined): string[] => [
+    ...new Set(verdicts.flatMap((verdict) => Object.keys(parts(verdict) ?? {}))),
+  ];
+  const ids = [...new Set([...Object.keys(headings), ...keysOf(({ deltaChi2 }) => deltaChi2)])].filter(
+    (id) => id !== 'total',
+  );
+  const blocks = keysOf(({ breakdown }) => breakdown);
+  const columns: [string, (verdict: Verdict) => number | undefined][] = [
+    ...ids.map((id): (typeof columns)[0] => [headings[id] ?? id, ({ deltaChi2 }) => deltaChi2[id]]),
+    ['total', ({ deltaChi2 }) => deltaChi2.total],
+    ['total by CLASS', ({ exactDeltaChi2 }) => exactDeltaChi2?.total],
+    ['total, not refitted', ({ fixedDeltaChi2 }) => fixedDeltaChi2?.total],
+    ...blocks.map((block): (typeof columns)[0] => [block, ({ breakdown }) => breakdown?.[block]]),
+  ];
+  const filled = columns.filter(([, valueOf]) => verdicts.some((verdict) => valueOf(verdict) !== undefined));
+  return {
+    id: 'delta-chi2',
+    title: 'Δχ² against the featureless model',
+    caption:
+      'Negative is a better fit.' +
+      (blocks.length > 0
+        ? ' A spectrum "alone" has its own covariance, so those columns do not add up to the joint one.'
+        : ''),
+    columns: [...leadColumns.map((label) => ({ label })), ...filled.map(([label]) => deltaChi2Column(label))],
+    rows: rows.map(({ key, lead, verdict }) => ({
+      key,
+      cells: [...lead, ...filled.map(([, valueOf]) => finiteCell(valueOf(verdict)))],
+    })),
+  };
+}
+
+const PARAMETER_SYMBOLS: Record<string, string> = {
+  omegaB: 'ω_b',
+  omegaCdm: 'ω_cdm',
+  theta: '100 θ',
+  tau: 'τ',
+  lnAs: 'ln A_s',
+  ns: 'n_s',
+  lensingAmplitude: 'A_L',
+};
+
+/** Empty unless the cosmology was refitted. */
+export function shiftTables(rows: VerdictRow[], headingOf: (row: VerdictRow) => string): Table[] {
+  const refitted = rows.filter(({ verdict }) => verdict.shifts);
+  const parameters = refitted[0]?.verdict.shifts;
+  if (!parameters) return [];
+  return [
+    {
+      id: 'parameter-shifts',
+      title: 'Refitted parameters',
+      caption:
+        "The featureless best fit with its error, and each feature's shift from it in units of that error.",
+      columns: [
+        { label: 'parameter' },
+        { label: 'featureless', decimals: 5 },
+        { label: 'σ', decimals: 5 },
+        ...refitted.map((row) => ({ label: headingOf(row), decimals: 2 })),
+      ],
+      rows: parameters.map(({ name, value, sigma }, i) => ({
+        key: name,
+        cells: [
+          PARAMETER_SYMBOLS[name] ?? name,
+          value,
+          sigma,
+          ...refitted.map(({ verdict }) => finiteCell(verdict.shifts?.[i].shift)),
+        ],
+      })),
+    },
+  ];
+}

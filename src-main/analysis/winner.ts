@@ -1,0 +1,54 @@
+import type { DeltaChi2 } from '../fitness/experiment.ts';
+import type { Formula } from '../primordial/formula/formula.ts';
+import { toLatex, toText } from '../primordial/formula/print.ts';
+
+export interface WrittenFormula {
+  /** F(x), or alpha GA(x), as `score` reads it. */
+  formula: string;
+  latex: string;
+}
+
+export interface ParameterShift {
+  name: string;
+  /** The featureless best fit, and its error. */
+  value: number;
+  sigma: number;
+  /** From there, in units of `sigma`. */
+  shift: number;
+}
+
+export interface Verdict {
+  deltaChi2: DeltaChi2;
+  /** By heading: each spectrum of a joint likelihood alone, with its own covariance. They do not add up. */
+  breakdown?: Record<string, number>;
+  /** With the cosmology refitted: the same spectrum with it held at the baseline's best fit. */
+  fixedDeltaChi2?: DeltaChi2;
+  shifts?: ParameterShift[];
+  /** From a full CLASS run, once one was asked for. */
+  exactDeltaChi2?: DeltaChi2;
+}
+
+export interface ChainSummary extends WrittenFormula, Verdict {
+  /** Counted from 0. */
+  chain: number;
+  /** Bred so far. Generation 0, the random start, is stored too. */
+  generations: number;
+  converged: boolean;
+  evaluations: number;
+  /** Candidates that could not be scored, and were ranked last. */
+  invalid: number;
+}
+
+/** Enough to tell any two single-precision numbers apart. */
+const GENE_DIGITS = 9;
+
+export const written = (formula: Formula): WrittenFormula => ({
+  formula: toText(formula, GENE_DIGITS),
+  latex: toLatex(formula),
+});
+
+/** JSON has no Infinity, so an invalid winner's total comes back from the store as null. */
+export const totalOf = ({ deltaChi2 }: Verdict): number => deltaChi2.total ?? Infinity;
+
+export const bestOf = <Item extends Verdict>(items: Item[]): Item =>
+  items.reduce((best, item) => (totalOf(item) < totalOf(best) ? item : best));

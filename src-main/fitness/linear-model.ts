@@ -1,0 +1,217 @@
+// The response, the likelihoods' windows, their whitening and the refit, folded into one matrix on a search's grid.
+import { ellInterpolation, type ModeResponse } from '../boltzmann/response.ts';
+import { SPECTRUM_NAMES, type SpectrumName } from '../boltzmann/spectra.ts';
+import { calibrationOf, lowEllPredictionOf } from '../likelihoods/chi2.ts';
+import { whitenBands } from '../likelihoods/covariance.ts';
+import type { GaussianLikelihood, Nuisance } from '../likelihoods/likelihood.ts';
+import { lowEllQuadratic, type LowEllTable } from '../likelihoods/low-ell.ts';
+import { regrid } from '../numerics/interpolation.ts';
+import { multiply, multiplyInto, singularVectors, solveCholesky } from '../numerics/linear-algebra.ts';
+import {
+  asRow,
+  blockOf,
+  copyInto,
+  type Matrix,
+  rowOf,
+  stacked,
+  sum,
+  toSingle,
+  transposed,
+  zeros,
+} from '../numerics/matrix.ts';
+import { PRIORS } from './experiment.ts';
+import type { Judge } from './judge.ts';
+import { priorPull, pullOf } from './refit.ts';
+
+/**
+ * The nodes in x at which a candidate is given. A candidate's `change` is (P - P_reference) / P0 at the scalar nodes,
+ * then the same for the tensor power at the tensor nodes. P0 is the theory's scalar power law.
+ */
+export interface Grid {
+  scalar: Float64Array;
+  tensor?: Float64Array;
+  /** Of the Lagrange interpolation between nodes. */
+  order: number;
+}
+
+/** What was observed, in the coordinates of a LinearModel. */
+export interface Sky {
+  /** The whitened data less the baseline, one for each uncompressed row. */
+  residual: Float64Array;
+  lowEll: LowEllTable[];
+}
+
+export interface LowEllRows {
+  id: string;
+  /** Among the compressed rows. */
+  firstRow: number;
+  /** The baseline's D_l from l = 2. */
+  baseline: Float64Array;
+  /** What a unit of each row adds to its D_l: about one sigma, so that these rows weigh as the whitened ones do. */
+  sigma: Float64Array;
+}
+
+/** Plain data, so it can be cached. */
+export interface LinearModel {
+  /** [rows x nodes], whitened, likelihood after likelihood. */
+  gaussian: Matrix<Float32Array>;
+  /** Rows past the last section restrain the refit, and have no noise. */
+  sections: { id: string; firstRow: number; rows: number }[];
+  /** [rank x rows]: the combinations of Gaussian rows that a spectrum can move. */
+  basis: Matrix<Float32Array>;
+  /** [(rank + low-l rows) x nodes]. */
+  compressed: Matrix<Float32Array>;
+  lowEll: LowEllRows[];
+  /** The real one. */
+  sky: Sky;
+}
+
+/** A combination of rows is dropped if a change of unit norm moves it by fewer sigma than this. */
+const SMALLEST_SINGULAR_VALUE = 0.02;
+/** Smaller weights count for nothing, and their products would be subnormal numbers, which are slow. */
+const SMALLEST_WEIGHT = 1e-12;
+/**
+ * A search would hide a large feature behind a large shift of the parameters, where their derivatives no longer hold.
+ * So, in a search alone, a shift costs this fraction of the chi2 that it would cost by itself.
+ */
+const RESTRAINT = 0.01;
+
+type RowsByEll = Partial<Record<SpectrumName, Matrix>>;
+
+/** [l x nodes] for each spectrum that the data use. */
+function rowsByEll(judge: Judge, grid: Grid): RowsByEll {
+  const { data, response } = judge.experiment;
+  const { gain, drift } = judge.viewpoint(judge.baseline.shifts);
+  const modes: [ModeResponse, Float64Array][] = [[response.scalar, grid.scalar.map((x) => x + drift)]];
+  if (response.tensor && grid.tensor) modes.push([response.tensor, grid.tensor]);
+  const used = new Set(
+    data.likelihoods
+      .flatMap((one) => (one.kind === 'gaussian' ? one.bands.flatMap(({ windows }) => windows) : [one]))
+      .map(({ spectrum }) => spectrum),
+  );
+  const names = SPECTRUM_NAMES.filter((name) => used.has(name));
+  const columns = sum(modes.map(([, nodes]) => nodes.length));
+  const result = names.map(() => zeros(response.theory.lastEll + 1, columns));
+  let firstColumn = 0;
+  for (const [mode, nodes] of modes) {
+    const toEveryEll = ellInterpolation(mode, response.theory.lastEll);
+    const gains = nodes.map(gain);
+    names.forEach((name, i) => {
+      const kernel = regrid(mode.kernels[name], mode.x, nodes, grid.order);
+      kernel.values.forEach((weight, at, all) => (all[at] = weight * gains[at % gains.length]));
+      multiplyInto(blockOf(result[i], 0, result[i].rows, firstColumn, nodes.length), toEveryEll, kernel);
+    });
+    firstColumn += nodes.length;
+  }
+  return Object.fromEntries(names.map((name, i) => [name, result[i]]));
+}
+
+function bandRows(
+  likelihood: GaussianLikelihood,
+  byEll: RowsByEll,
+  nuisance: Nuisance,
+  columns: number,
+): Matrix {
+  const rows = zeros(likelihood.bands.length, columns);
+  likelihood.bands.forEach(({ windows }, band) => {
+    for (const { spectrum, firstEll, weights } of windows) {
+      const options = { scale: calibrationOf(likelihood, spectrum, nuisance), accumulate: true };
+      multiplyInto(
+        blockOf(rows, band, 1),
+        asRow(weights),
+        blockOf(byEll[spectrum] as Matrix, firstEll, weights.length),
+        options,
+      );
+    }
+  });
+  return rows;
+}
+
+/** One matrix for each likelihood, with the parameters held: whitened bands, or calibrated D_l. */
+function likelihoodRows(judge: Judge, grid: Grid): Matrix[] {
+  const byEll = rowsByEll(judge, grid);
+  const { columns } = Object.values(byEll)[0];
+  const { nuisance } = judge.baseline;
+  return judge.experiment.data.likelihoods.map((likelihood) => {
+    if (likelihood.kind === 'gaussian') {
+      return whitenBands(likelihood, bandRows(likelihood, byEll, nuisance, columns));
+    }
+    const rows = stacked([blockOf(byEll[likelihood.spectrum] as Matrix, 2, likelihood.lastEll - 1)]);
+    const calibration = calibrationOf(likelihood, likelihood.spectrum, nuisance);
+    return { ...rows, values: rows.values.map((weight) => calibration * weight) };
+  });
+}
+
+/** The best shift is linear in the change. Adds its effect to `blocks`, and returns the rows of its priors and restraint. */
+function foldInRefit({ tangent, freedom }: Judge, blocks: Matrix[]): Matrix[] {
+  if (!tangent) return [];
+  const force = zeros(freedom.priorRows.columns, blocks[0].columns);
+  const scale = -1 / (1 + RESTRAINT);
+  blocks.forEach((rows, i) =>
+    multiplyInto(force, tangent.slopes[i].weighted, rows, { transposeA: true, scale, accumulate: true }),
+  );
+  const shift = solveCholesky(tangent.fisherFactor, force);
+  blocks.forEach((rows, i) => multiplyInto(rows, tangent.slopes[i].jacobian, shift, { accumulate: true }));
+  return [
+    multiply(freedom.priorRows, shift),
+    multiply(tangent.fisherFactor, shift, { transposeA: true, scale: Math.sqrt(RESTRAINT) }),
+  ];
+}
+
+function flushedToSingle(matrix: Matrix): Matrix<Float32Array> {
+  const single = toSingle(matrix);
+  const { values } = single;
+  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) < SMALLEST_WEIGHT) values[i] = 0;
+  return single;
+}
+
+function basisOf(gaussian: Matrix): Matrix {
+  if (gaussian.rows === 0) return zeros(0, 0);
+  const { vectors, values } = singularVectors(gaussian);
+  const rank = values.filter((value) => value > SMALLEST_SINGULAR_VALUE).length;
+  return transposed(blockOf(vectors, 0, vectors.rows, 0, rank));
+}
+
+export function linearModel(judge: Judge, grid: Grid): LinearModel {
+  const { likelihoods } = judge.experiment.data;
+  const { spectra, nuisance, shifts } = judge.baseline;
+  const blocks = likelihoodRows(judge, grid);
+  const [priorRows, ...restraintRows] = foldInRefit(judge, blocks);
+
+  const parts = likelihoods.flatMap((one, i) =>
+    one.kind === 'gaussian'
+      ? [{ id: one.id, rows: blocks[i], residual: pullOf(one, spectra, nuisance) }]
+      : [],
+  );
+  if (priorRows) parts.push({ id: PRIORS, rows: priorRows, residual: priorPull(judge.freedom, shifts) });
+  const gaussian = stacked([zeros(0, blocks[0].columns), ...parts.map(({ rows }) => rows), ...restraintRows]);
+  const sky: Sky = { residual: new Float64Array(gaussian.rows), lowEll: [] };
+  let firstRow = 0;
+  const sections = parts.map(({ id, rows: { rows }, residual }) => {
+    sky.residual.set(residual, firstRow);
+    return { id, firstRow: (firstRow += rows) - rows, rows };
+  });
+
+  const basis = basisOf(gaussian);
+  const compressed = [multiply(basis, gaussian)];
+  const lowEll = likelihoods.flatMap((one, i) => {
+    if (one.kind === 'gaussian') return [];
+    const baseline = lowEllPredictionOf(one, spectra, nuisance);
+    const { curvature } = lowEllQuadratic(one.table, baseline);
+    const sigma = baseline.map((_, row) => Math.sqrt(2 / rowOf(curvature, row)[row]));
+    const scaled = copyInto(zeros(blocks[i].rows, blocks[i].columns), blocks[i]);
+    scaled.values.forEach((weight, at, all) => (all[at] = weight / sigma[Math.floor(at / scaled.stride)]));
+    const rows = { id: one.id, firstRow: sum(compressed.map(({ rows }) => rows)), baseline, sigma };
+    compressed.push(scaled);
+    sky.lowEll.push(one.table);
+    return [rows];
+  });
+  return {
+    gaussian: flushedToSingle(gaussian),
+    sections,
+    basis: flushedToSingle(basis),
+    compressed: flushedToSingle(stacked(compressed)),
+    lowEll,
+    sky,
+  };
+}

@@ -1,0 +1,85 @@
+import type { Locus } from '../../numerics/problem.ts';
+import {
+  call,
+  difference,
+  type Formula,
+  type Operand,
+  product,
+  substitute,
+  sum,
+  variable,
+} from '../formula/formula.ts';
+import type { Grammar } from '../grammar.ts';
+import type { Shape } from './shapes.ts';
+
+export type Range = readonly [low: number, high: number];
+
+export interface FeaturePriors {
+  amplitude: Range;
+  /** C, the inverse width in ln k. It is drawn and bred in its logarithm. */
+  sharpness: Range;
+  /** D, in x. */
+  centre: Range;
+  /** w of a carrier, per unit of ln k or of k/k*. Also drawn in its logarithm. */
+  frequency: Range;
+}
+
+export interface FeatureGrammar extends Grammar {
+  shapes: Shape[];
+  priors: FeaturePriors;
+}
+
+/** Positions in a gene. The last two are there only if some shape has a carrier. */
+export const [AMPLITUDE, SHAPE, LN_SHARPNESS, CENTRE, LN_FREQUENCY, PHASE] = [0, 1, 2, 3, 4, 5];
+
+const x = variable('x');
+
+export function geneFormula({ profile, normalised, carrier }: Shape, gene: ArrayLike<Operand>): Formula {
+  const sharpness = call('exp', gene[LN_SHARPNESS]);
+  const envelope = substitute(profile, { u: product(sharpness, difference(x, gene[CENTRE])) });
+  const wave = carrier
+    ? call(
+        'cos',
+        sum(product(call('exp', gene[LN_FREQUENCY]), carrier === 'log' ? x : call('exp', x)), gene[PHASE]),
+      )
+    : 1;
+  return product(gene[AMPLITUDE], normalised ? call('sqrt', sharpness) : 1, envelope, wave);
+}
+
+export function featureGrammar(shapes: Shape[], priors: FeaturePriors, genes: number): FeatureGrammar {
+  const real = (name: string, label: string, [low, high]: readonly number[]): Locus => ({
+    name,
+    label,
+    kind: 'real',
+    low,
+    high,
+  });
+  const loci: Locus[] = [
+    real('A', 'A', priors.amplitude),
+    {
+      name: 'shape',
+      label: 'shape',
+      kind: 'choice',
+      low: 0,
+      high: shapes.length - 1,
+      options: shapes.map(({ name }) => name),
+    },
+    real('lnC', 'ln C', priors.sharpness.map(Math.log)),
+    real('D', 'D', priors.centre),
+  ];
+  if (shapes.some(({ carrier }) => carrier)) {
+    // Two turns, so that polishing seldom meets a bound that means nothing.
+    loci.push(
+      real('lnw', 'ln ω', priors.frequency.map(Math.log)),
+      real('phase', 'phase', [-2 * Math.PI, 2 * Math.PI]),
+    );
+  }
+  return {
+    genes,
+    loci,
+    shapes,
+    priors,
+    amplitudeLocus: AMPLITUDE,
+    formulaOf: (gene) => geneFormula(shapes[gene[SHAPE]], gene),
+  };
+}

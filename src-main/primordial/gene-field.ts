@@ -1,0 +1,15 @@
+import type { Grammar } from './grammar.ts';
+
+/** Genes that add up, on a grid, to a relative change in P(k): exactly, or to first order. */
+export interface GeneField {
+  grammar: Grammar;
+  nodeCount: number;
+  /** Whether the change is |1 + sum| - 1, and not the sum itself. */
+  modulus: boolean;
+  /** Adds to `field` the gene whose loci begin at `start`. Allocates nothing. */
+  add(genes: ArrayLike<number>, start: number, field: Float64Array): void;
+  /** A step in a real locus that is small beside the change that would make it another gene. */
+  differenceStep(gene: ArrayLike<number>, locus: number): number;
+  /** Genes of amplitude 1, end to end and like next to like, such that every gene resembles one of them. */
+  atoms(): Float32Array;
+}

@@ -1,0 +1,117 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { UserError } from '../foundation/errors.ts';
+
+/** Step n takes a workspace from format n to n + 1. A released step never changes. */
+const MIGRATIONS = [
+  `CREATE TABLE runs (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     uuid TEXT NOT NULL UNIQUE,
+     kind TEXT NOT NULL,
+     parent INTEGER REFERENCES runs ON DELETE CASCADE,
+     name TEXT NOT NULL,
+     notes TEXT NOT NULL DEFAULT '',
+     createdAt TEXT NOT NULL,
+     status TEXT NOT NULL,
+     error TEXT,
+     seconds REAL NOT NULL DEFAULT 0,
+     plan TEXT NOT NULL,
+     outcome TEXT
+   ) STRICT;
+   CREATE INDEX runs_by_parent ON runs (parent);
+   CREATE TABLE chains (
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+     chain INTEGER NOT NULL,
+     summary TEXT NOT NULL,
+     PRIMARY KEY (run, chain)
+   ) STRICT;
+   CREATE TABLE generations (
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+     chain INTEGER NOT NULL,
+     generation INTEGER NOT NULL,
+     best REAL NOT NULL,
+     deltaChi2 TEXT NOT NULL,
+     evaluations INTEGER NOT NULL,
+     invalid INTEGER NOT NULL,
+     converged INTEGER NOT NULL,
+     random BLOB NOT NULL,
+     state TEXT,
+     scores BLOB NOT NULL,
+     genomes BLOB NOT NULL,
+     PRIMARY KEY (run, chain, generation)
+   ) STRICT;
+   CREATE INDEX history ON generations (run, chain, generation, best);
+   CREATE TABLE trials (
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+     trial INTEGER NOT NULL,
+     result TEXT NOT NULL,
+     PRIMARY KEY (run, trial)
+   ) STRICT;`,
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+/** How long to wait for another process's write, in ms. */
+const PATIENCE = 30_000;
+
+const CURES: [code: RegExp, explain: (path: string) => string][] = [
+  [
+    /FULL|ENOSPC|EDQUOT|IOERR_(WRITE|SHMSIZE)/,
+    (path) => `The disk that holds ${path} is full. Free some space, then resume: nothing stored is lost.`,
+  ],
+  [
+    /READONLY|CANTOPEN|EACCES|EROFS|EPERM|ENOTDIR|EEXIST/,
+    (path) => `Cannot write to ${path}. Make its folder writable, or set PRIMORDIA_HOME to one that is.`,
+  ],
+  [
+    /CORRUPT|NOTADB/,
+    (path) =>
+      `${path} is damaged, and was left as it is. Restore it from a backup, or move it aside to start afresh.`,
+  ],
+  [/BUSY|LOCKED/, (path) => `Another program is holding ${path}. Close it, and try again.`],
+];
+
+/** Turns a failure of the database at `path` into one that says what to do. Any other passes through. */
+export function explainedStoreError(error: unknown, path: string, { opening = false } = {}): unknown {
+  const { code = '' } = error as { code?: string };
+  if (!opening && !(error instanceof Database.SqliteError)) return error;
+  const cure = CURES.find(([pattern]) => pattern.test(code));
+  return cure ? new UserError(cure[1](path), { cause: error }) : error;
+}
+
+function migrate(database: Database.Database): void {
+  const version = (): number => database.pragma('user_version', { simple: true }) as number;
+  if (version() > FORMAT_VERSION) {
+    throw new UserError(
+      `${database.name} was written by a newer Primordia (format ${version()}; this one reads up to ${FORMAT_VERSION}). ` +
+        'Upgrade Primordia to open it.',
+    );
+  }
+  if (version() === FORMAT_VERSION) return;
+  // Lets a deleted run's space go back to the disk. It can only be set before the first table is made.
+  database.pragma('auto_vacuum = INCREMENTAL');
+  const upgrade = database.transaction(() => {
+    // Read again under the write lock: another process may have just done it.
+    for (const step of MIGRATIONS.slice(version())) database.exec(step);
+    database.pragma(`user_version = ${FORMAT_VERSION}`);
+  });
+  upgrade.immediate();
+}
+
+export function openDatabase(path: string): Database.Database {
+  let database: Database.Database | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    database = new Database(path, { timeout: PATIENCE });
+    migrate(database);
+    // A killed process loses no commit. A power cut may lose the last few, which a resume makes again.
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = NORMAL');
+    database.pragma('foreign_keys = ON');
+    return database;
+  } catch (error) {
+    database?.close();
+    throw explainedStoreError(error, path, { opening: true });
+  }
+}

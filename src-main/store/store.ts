@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import type Database from 'better-sqlite3';
+import { UserError } from '../foundation/errors.ts';
+import type { Generation } from '../search/chain.ts';
+import { openDatabase } from './database.ts';
+
+export type RunStatus = 'queued' | 'running' | 'paused' | 'finished' | 'failed';
+
+/** The store keeps a plan, an outcome and a chain's summary as JSON, and leaves their meaning to its caller. */
+export interface RunRecord<Plan, Outcome> {
+  id: number;
+  /** The same in every workspace that the run is copied to. */
+  uuid: string;
+  kind: string;
+  parent: number | null;
+  name: string;
+  notes: string;
+  createdAt: string;
+  status: RunStatus;
+  error: string | null;
+  seconds: number;
+  plan: Plan;
+  outcome: Outcome | null;
+}
+
+export interface StoredGeneration extends Generation {
+  /** Of its best individual, by likelihood id. */
+  deltaChi2: Record<string, number>;
+}
+
+type Row = Record<string, unknown>;
+
+// Blobs are little-endian, as is every processor that Node runs this on.
+const blobOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
+const bytesOf = (blob: unknown): ArrayBuffer => new Uint8Array(blob as Buffer).buffer;
+const jsonOf = (value: unknown): string | null =>
+  value === undefined || value === null ? null : JSON.stringify(value);
+
+const generationFrom = (row: Row): StoredGeneration => ({
+  index: row.generation as number,
+  genomes: new Float32Array(bytesOf(row.genomes)),
+  scores: new Float32Array(bytesOf(row.scores)),
+  random: new Int32Array(bytesOf(row.random)),
+  state: row.state === null ? undefined : JSON.parse(row.state as string),
+  converged: row.converged === 1,
+  evaluations: row.evaluations as number,
+  invalid: row.invalid as number,
+  deltaChi2: JSON.parse(row.deltaChi2 as string),
+});
+
+export class Store<Plan, Outcome, Summary> {
+  readonly database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement<unknown[], Row>>();
+
+  constructor(path: string) {
+    this.database = openDatabase(path);
+  }
+
+  #sql(text: string): Database.Statement<unknown[], Row> {
+    let statement = this.#statements.get(text);
+    if (!statement) this.#statements.set(text, (statement = this.database.prepare<unknown[], Row>(text)));
+    return statement;
+  }
+
+  #runsWhere(condition: string, ...values: unknown[]): RunRecord<Plan, Outcome>[] {
+    return this.#sql(`SELECT * FROM runs WHERE ${condition} ORDER BY id DESC`)
+      .all(...values)
+      .map(
+        (row) =>
+          ({
+            ...row,
+            plan: JSON.parse(row.plan as string),
+            outcome: JSON.parse(row.outcome as string),
+          }) as RunRecord<Plan, Outcome>,
+      );
+  }
+
+  /** All of `work` is stored, or none. */
+  atomically<Result>(work: () => Result): Result {
+    return this.database.transaction(work).immediate();
+  }
+
+  /** Changes whenever another connection commits. */
+  get revision(): number {
+    return this.database.pragma('data_version', { simple: true }) as number;
+  }
+
+  createRun({
+    kind,
+    parent,
+    name,
+    plan,
+  }: Pick<RunRecord<Plan, Outcome>, 'kind' | 'parent' | 'name' | 'plan'>): number {
+    const insert = this.#sql(
+      `INSERT INTO runs (uuid, kind, parent, name, createdAt, status, plan) VALUES (?, ?, ?, ?, ?, 'paused', ?)`,
+    );
+    return Number(
+      insert.run(randomUUID(), kind, parent, name, new Date().toISOString(), jsonOf(plan)).lastInsertRowid,
+    );
+  }
+
+  /** Newest first. */
+  runs(): RunRecord<Plan, Outcome>[] {
+    return this.#runsWhere('TRUE');
+  }
+
+  studiesOf(run: number): RunRecord<Plan, Outcome>[] {
+    return this.#runsWhere('parent = ?', run);
+  }
+
+  run(id: number): RunRecord<Plan, Outcome> {
+    const [record] = this.#runsWhere('id = ?', id);
+    if (!record)
+      throw new UserError(`There is no run ${id} in this workspace. "primordia list" shows those there are.`);
+    return record;
+  }
+
+  /** Undefined once the run is deleted. */
+  statusOf(run: number): RunStatus | undefined {
+    return this.#sql('SELECT status FROM runs WHERE id = ?').get(run)?.status as RunStatus | undefined;
+  }
+
+  updateRun(run: number, changes: Partial<Omit<RunRecord<Plan, Outcome>, 'id' | 'kind' | 'parent'>>): void {
+    this.atomically(() => {
+      for (const [column, value] of Object.entries(changes)) {
+        if (value === undefined) continue;
+        this.#sql(`UPDATE runs SET ${column} = ? WHERE id = ?`).run(
+          typeof value === 'object' ? jsonOf(value) : value,
+          run,
+        );
+      }
+    });
+  }
+
+  deleteRun(run: number): void {
+    this.#sql('DELETE FROM runs WHERE id = ?').run(run);
+    this.database.exec('PRAGMA incremental_vacuum');
+  }
+
+  addGenerations(run: number, chain: number, generations: StoredGeneration[]): void {
+    const insert = this.#sql('INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.atomically(() => {
+      for (const {
+        index,
+        scores,
+        deltaChi2,
+        evaluations,
+        invalid,
+        converged,
+        random,
+        state,
+        genomes,
+      } of generations) {
+        const counts = [evaluations, invalid, Number(converged === true)];
+        const checkpoint = [blobOf(random), jsonOf(state), blobOf(scores), blobOf(genomes)];
+        insert.run(run, chain, index, scores[0], jsonOf(deltaChi2), ...counts, ...checkpoint);
+      }
+    });
+  }
+
+  /** The chain's latest generation that is not after `index`. */
+  generation(run: number, chain: number, index = Number.MAX_SAFE_INTEGER): StoredGeneration | undefined {
+    const row = this.#sql(
+      'SELECT * FROM generations WHERE run = ? AND chain = ? AND generation <= ? ORDER BY generation DESC LIMIT 1',
+    ).get(run, chain, index);
+    return row && generationFrom(row);
+  }
+
+  /** The best score of each generation. */
+  history(run: number, chain: number): number[] {
+    const select = this.#sql(
+      'SELECT best FROM generations INDEXED BY history WHERE run = ? AND chain = ? ORDER BY generation',
+    );
+    return select.pluck().all(run, chain) as unknown as number[];
+  }
+
+  saveChain(run: number, chain: number, summary: Summary): void {
+    this.#sql('INSERT OR REPLACE INTO chains VALUES (?, ?, ?)').run(run, chain, jsonOf(summary));
+  }
+
+  chains(run: number): Summary[] {
+    const rows = this.#sql('SELECT summary FROM chains WHERE run = ? ORDER BY chain').all(run);
+    return rows.map(({ summary }) => JSON.parse(summary as string) as Summary);
+  }
+
+  addTrial(run: number, trial: number, result: unknown): void {
+    this.#sql('INSERT INTO trials VALUES (?, ?, ?)').run(run, trial, jsonOf(result));
+  }
+
+  /** Results by the trial's number, in order. */
+  trials<Result>(run: number): Map<number, Result> {
+    const rows = this.#sql('SELECT trial, result FROM trials WHERE run = ? ORDER BY trial').all(run);
+    return new Map(
+      rows.map(({ trial, result }) => [trial as number, JSON.parse(result as string) as Result]),
+    );
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
