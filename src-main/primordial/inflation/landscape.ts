@@ -1,0 +1,35 @@
+import { compileFormula } from '../formula/compile.ts';
+import { derivativeOf } from '../formula/derivative.ts';
+import { barePrior, type Potential, potentialFormula, slowRollVelocity } from './potential.ts';
+
+/** A potential as the solver sees it: mirrored if need be, so that the field rolls towards larger x. */
+export interface Landscape {
+  /** Roughly how far the field rolls in an e-fold at the pivot. */
+  readonly speed: number;
+  /**
+   * Replaces the x in `point[0]` with V, and writes V' and V'' after it. An array carries them because V8 boxes every
+   * number that crosses a call which it does not inline.
+   */
+  evaluate(point: Float64Array): void;
+}
+
+/** `direction` is 1 if phi grows as the field rolls, and -1 if it falls. */
+export function formulaLandscape(potential: Potential): Landscape & { direction: number } {
+  const velocity = slowRollVelocity(barePrior(potential)) || slowRollVelocity(potential);
+  const direction = velocity < 0 ? -1 : 1;
+  const formula = potentialFormula(potential);
+  const derivative = derivativeOf(formula, 'x');
+  const [value, slope, curvature] = [formula, derivative, derivativeOf(derivative, 'x')].map((part) =>
+    compileFormula(part, 'x'),
+  );
+  return {
+    direction,
+    speed: Math.abs(velocity),
+    evaluate(point) {
+      const x = direction * point[0];
+      point[0] = value(x);
+      point[1] = direction * slope(x);
+      point[2] = curvature(x);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { Background } from './background.ts';
+import { ConformalTime } from './conformal-time.ts';
+import type { Landscape } from './landscape.ts';
+import { FIRST_LN_K, modeGrid, type ModeSampling } from './mode-grid.ts';
+import { earliestOf, latestOf, ModeSolver, STENCIL_REACH } from './modes.ts';
+import type { UnphysicalReason } from './unphysical.ts';
+
+/**
+ * The background reaches back at least to where the first mode has -k eta = 115, whatever the bandwidth. Otherwise a
+ * wall in the past would make a potential valid at one resolution and not at another.
+ */
+export const LEAST_PAST = 4.75 - FIRST_LN_K;
+/** In e-folds: the run-up in which the field forgets its starting speed, as aimed for and as accepted. */
+export const RUN_UP = 1.5;
+const SHORTEST_RUN_UP = 0.75;
+const MAX_ATTEMPTS = 5;
+/** In e-folds after the last mode is well outside the horizon: as aimed for, and as accepted if inflation ends. */
+const FREEZING = 2.5;
+const SHORTEST_FREEZING = 1.2;
+const MAX_EFOLDS = 60;
+/** Two polarisations, each with h = 2 v / a. */
+const TENSOR_FACTOR = 8;
+
+/** Scalar and tensor spectra with no slow-roll approximation, at one bandwidth. It allocates only when it is made. */
+export class InflationSolver {
+  readonly background: Background;
+  readonly clock: ConformalTime;
+  readonly scalar: ModeSolver;
+  readonly tensor: ModeSolver;
+
+  constructor(bandwidth: number, tensors: ModeSampling & { bandwidth: number } = { bandwidth }) {
+    this.scalar = new ModeSolver(modeGrid(bandwidth), FREEZING);
+    this.tensor = new ModeSolver(modeGrid(tensors.bandwidth, tensors), FREEZING);
+    // Any ratio of steps but 1 or 1/2 would alias the error of interpolation into the band that resonates.
+    const { step } = this.scalar.grid;
+    this.background = new Background(bandwidth <= 8 ? step : step / 2, MAX_EFOLDS);
+    this.clock = new ConformalTime(this.background);
+  }
+
+  /** Fills `scalar.power` and `tensor.power`, or returns the reason why there are none. */
+  solve(landscape: Landscape): UnphysicalReason | undefined {
+    const { clock, scalar, tensor } = this;
+    const reason = this.#followBackground(landscape);
+    if (reason) return reason;
+    scalar.solve(clock, clock.scalar);
+    tensor.solve(clock, clock.tensor);
+    for (let mode = 0; mode < tensor.power.length; mode++) tensor.power[mode] *= TENSOR_FACTOR;
+    return isPositive(scalar.power) && isPositive(tensor.power) ? undefined : 'unresolved';
+  }
+
+  #followBackground(landscape: Landscape): UnphysicalReason | undefined {
+    const { background, clock, scalar, tensor } = this;
+    const earliest = Math.max(LEAST_PAST, earliestOf(scalar.grid), earliestOf(tensor.grid));
+    const latest = Math.max(latestOf(scalar.grid), latestOf(tensor.grid));
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const reason = background.follow(landscape, earliest + RUN_UP + attempt, latest + FREEZING);
+      if (reason) return reason;
+      if (background.length <= 2 * STENCIL_REACH) return 'inflation-ends';
+      clock.update();
+      const { time, pivotTime } = clock;
+      if (!(time[background.length - STENCIL_REACH - 1] - pivotTime > latest + SHORTEST_FREEZING)) {
+        return 'inflation-ends';
+      }
+      // Slow roll only estimated the start. A field that came faster has to be started further back.
+      if (Math.max(time[0] + SHORTEST_RUN_UP, time[STENCIL_REACH]) < pivotTime - earliest) return undefined;
+    }
+    return 'no-past';
+  }
+}
+
+function isPositive(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!(values[i] > 0 && values[i] < Infinity)) return false;
+  return true;
+}
