@@ -27,7 +27,8 @@ export class Painter {
     const offset = this.#nextRow();
     const { values } = this.#canvas;
     total.fill(0);
-    for (let gene = start; gene < end; gene += field.grammar.loci.length) field.add(genes, gene, total);
+    if (field.solve) field.solve(genes, start, end, total);
+    else for (let gene = start; gene < end; gene += field.grammar.loci.length) field.add(genes, gene, total);
     if (!field.modulus) return values.set(total, offset);
     for (let node = 0; node < total.length; node++) values[offset + node] = Math.abs(1 + total[node]) - 1;
   }

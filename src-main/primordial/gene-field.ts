@@ -8,6 +8,8 @@ export interface GeneField {
   modulus: boolean;
   /** Adds to `field` the gene whose loci begin at `start`. Allocates nothing. */
   add(genes: ArrayLike<number>, start: number, field: Float64Array): void;
+  /** Where `add` is only of first order: writes the exact change of the genes from `start` to `end`, or NaN if there is none. */
+  solve?(genes: ArrayLike<number>, start: number, end: number, field: Float64Array): void;
   /** A step in a real locus that is small beside the change that would make it another gene. */
   differenceStep(gene: ArrayLike<number>, locus: number): number;
   /** Genes of amplitude 1, end to end and like next to like, such that every gene resembles one of them. */

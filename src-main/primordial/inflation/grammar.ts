@@ -60,7 +60,10 @@ export interface PotentialGrammar extends Grammar {
   functions: GeneFunctionName[];
   /** u, with its sign. */
   velocity: number;
-  termOf(gene: ArrayLike<number>): Term;
+  maxPower: number;
+  phases: boolean;
+  /** Of the gene whose loci begin at `start`. */
+  termOf(genes: ArrayLike<number>, start?: number): Term;
 }
 
 /** The order of a gene's loci. Only grammars that need a position have one. */
@@ -128,33 +131,43 @@ export function potentialGrammar(settings: PotentialGrammarSettings, potential: 
     loci.push({ name: 'position', label: 'position', kind: 'real', low: 0, high: 1 });
   }
 
-  function termOf(gene: ArrayLike<number>): Term {
-    const name = functions[gene[FUNCTION_LOCUS]];
+  function termOf(genome: ArrayLike<number>, start = 0): Term {
+    const name = functions[genome[start + FUNCTION_LOCUS]];
     const { family, rates } = GENE_FUNCTIONS[name];
-    const scale = gene[SCALE_LOCUS];
+    const scale = genome[start + SCALE_LOCUS];
     let rate = logBetween(rates[0], rates[1], scale);
     let [n, shift, size] = [1, 0, 0];
     if (family === 'ripple') {
       rate = logBetween(minFrequency, maxFrequency, scale);
-      n = Math.max(1, Math.min(gene[POWER_LOCUS], Math.floor(maxFrequency / rate)));
+      n = Math.max(1, Math.min(genome[start + POWER_LOCUS], Math.floor(maxFrequency / rate)));
       // The amplitude's sign supplies the other half of the circle, and the overlap lets a phase be polished past it.
-      shift = phases ? 2 * Math.PI * (gene[POSITION_LOCUS] - 0.5) : 0;
+      shift = phases ? 2 * Math.PI * (genome[start + POSITION_LOCUS] - 0.5) : 0;
       size = MAX_AMPLITUDES.ripple;
     } else if (family === 'local') {
-      shift = -rate * (FIRST_EFOLD + (LAST_EFOLD - FIRST_EFOLD) * gene[POSITION_LOCUS]);
+      shift = -rate * (FIRST_EFOLD + (LAST_EFOLD - FIRST_EFOLD) * genome[start + POSITION_LOCUS]);
       size = MAX_AMPLITUDES.local;
     } else {
-      n = Math.min(gene[POWER_LOCUS], MAX_SMOOTH_POWER);
+      n = Math.min(genome[start + POWER_LOCUS], MAX_SMOOTH_POWER);
       // A power narrows the peaks of a sine by its square root.
       if (name === 'sin' || name === 'cos') rate /= Math.sqrt(n);
       const strongest =
         name === 'constant' ? MAX_RESCALING / velocity ** 2 : MAX_SLOPE_CHANGE / steepestSlope(name, rate, n);
       size = logBetween(WEAKEST, 1, scale) * strongest;
     }
-    const amplitude = alpha * gene[AMPLITUDE_LOCUS] * size * velocity ** 2;
+    const amplitude = alpha * genome[start + AMPLITUDE_LOCUS] * size * velocity ** 2;
     return { name, amplitude, frequency: rate / velocity, shift, power: n };
   }
 
   const formulaOf = (gene: ArrayLike<number>): Formula => formulaOfTerm(termOf(gene));
-  return { genes, loci, amplitudeLocus: AMPLITUDE_LOCUS, functions, velocity, termOf, formulaOf };
+  return {
+    genes,
+    loci,
+    amplitudeLocus: AMPLITUDE_LOCUS,
+    functions,
+    velocity,
+    maxPower,
+    phases,
+    termOf,
+    formulaOf,
+  };
 }

@@ -31,6 +31,8 @@ export interface ModeGrid {
   /** W_(n+1) = (free[n] + kick[n] K) W_n - W_(n-1), where W_n is y at the n-th X, scaled to make this form hold. */
   free: Float64Array;
   kick: Float64Array;
+  /** The share of U that is kept at each n. */
+  fade: Float64Array;
   /** X^2 and the scaled decaying de Sitter solution, at n = 0 and then at n = -1. */
   outerSquares: [number, number];
   outerDecaying: [number, number];
@@ -72,7 +74,7 @@ export function modeGrid(
   const scale = new Float64Array(steps + 2);
   scale[0] = Math.sqrt(green(0, 1));
   for (let i = 0; i <= steps; i++) scale[i + 1] = green(i, i + 1) / scale[i];
-  const fade = (i: number): number => erfc((X[i] - fadeCentre) / (Math.SQRT2 * fadeWidth)) / 2;
+  const fade = tabulate(steps, (n) => erfc((X[n + 1] - fadeCentre) / (Math.SQRT2 * fadeWidth)) / 2);
 
   const spare = order / 2 - 1;
   const first = Math.floor(FIRST_LN_K / (stride * step)) - spare;
@@ -88,7 +90,8 @@ export function modeGrid(
     stepsOutside,
     steps,
     free: tabulate(steps, (n) => green(n, n + 2) / (scale[n] * scale[n + 2])),
-    kick: tabulate(steps, (n) => step * scale[n + 1] ** 2 * fade(n + 1)),
+    kick: tabulate(steps, (n) => step * scale[n + 1] ** 2 * fade[n]),
+    fade,
     outerSquares: [X[1] ** 2, X[0] ** 2],
     outerDecaying: [decaying[1] / scale[1], decaying[0] / scale[0]],
     // The two scales multiply to the Green's function that would divide these.

@@ -1,0 +1,140 @@
+// The search's solver. It is the exact one, at the lowest bandwidth that a genome's own genes call for.
+import { UserError } from '../../foundation/errors.ts';
+import { GENE_FUNCTIONS } from './gene-functions.ts';
+import { GeneLandscape } from './gene-landscape.ts';
+import { FUNCTION_LOCUS, type PotentialGrammar, type Term } from './grammar.ts';
+import { type Harmonic, harmonicsOf, rippleOf } from './harmonics.ts';
+import { formulaLandscape, type Landscape } from './landscape.ts';
+import { FIRST_LN_K, LAST_LN_K } from './mode-grid.ts';
+import { barePrior, type Potential } from './potential.ts';
+import { requireSolved } from './solve.ts';
+import { InflationSolver } from './solver.ts';
+import type { UnphysicalReason } from './unphysical.ts';
+
+const LADDER = [
+  6, 8, 12, 16, 20, 24, 32, 40, 48, 56, 64, 72, 80, 96, 112, 128, 144, 160, 192, 224, 256, 320, 384, 448, 512,
+  640,
+];
+
+/** Tensors feel a feature only through H, so a coarse grid serves, and the CMB sees none beyond k = 0.3 per Mpc. */
+export const TENSOR_SAMPLING = { bandwidth: 4, stride: 2, order: 6, lastLnK: 1.8 };
+
+/** A harmonic that ripples P by less than this moves chi2 by about 0.02, and is not worth a higher rung. */
+const FAINTEST_RIPPLE = 1e-4;
+/** The spectrum of a step or a bump of width 1 / b has fallen by 1e-4 at this multiple of b. */
+const LOCAL_BANDWIDTH = 6;
+/** Smooth genes that drive |U| past this are far from slow roll, and are solved again at the bandwidth below. */
+const STRONG_PUMP = 3;
+const VIOLENT_BANDWIDTH = 16;
+const PRIOR_TOLERANCE = 1e-4;
+
+const rungAbove = (bandwidth: number): number =>
+  LADDER.find((rung) => rung >= bandwidth) ?? LADDER[LADDER.length - 1];
+
+export class GenomeSolver {
+  readonly grammar: PotentialGrammar;
+  /** The highest rung that a genome of the grammar can need. */
+  readonly topBandwidth: number;
+  readonly #solvers = new Map<number, InflationSolver>();
+  readonly #landscape: GeneLandscape;
+  readonly #priorBandwidth: number;
+  /** The field's highest speed while the modes leave the horizon, which sets how fast a harmonic can oscillate. */
+  readonly #topSpeed: number;
+
+  constructor(potential: Potential, grammar: PotentialGrammar) {
+    this.grammar = grammar;
+    const prior = formulaLandscape(barePrior(potential));
+    this.#priorBandwidth = this.#bandwidthOfPrior(potential, prior);
+    this.#landscape = new GeneLandscape(prior, this.#priorBandwidth);
+    const { background, clock } = this.#solverAt(this.#priorBandwidth);
+    const crossing = (n: number): number => clock.time[n] - clock.pivotTime;
+    this.#topSpeed = Math.max(
+      ...background.speed.filter(
+        (_, n) => n < background.length && crossing(n) > FIRST_LN_K && crossing(n) < LAST_LN_K,
+      ),
+    );
+    const fastest = Float64Array.from(grammar.loci, ({ high }) => high);
+    const needs = grammar.functions.map((_, choice) => {
+      const term = this.termOf(fastest.with(FUNCTION_LOCUS, choice));
+      return GENE_FUNCTIONS[term.name].family === 'ripple'
+        ? this.#rippleBandwidth(term.frequency)
+        : this.#needOf(term);
+    });
+    this.topBandwidth = rungAbove(Math.max(VIOLENT_BANDWIDTH, this.#priorBandwidth, ...needs));
+  }
+
+  /** A gene's term, mirrored as the landscape is. */
+  termOf(gene: ArrayLike<number>, start = 0): Term {
+    const term = this.grammar.termOf(gene, start);
+    term.frequency = Math.abs(term.frequency);
+    return term;
+  }
+
+  /** The solver that holds the spectra of the genes between `start` and `end`, until the next call. */
+  solve(genes: ArrayLike<number>, start = 0, end = genes.length): InflationSolver | UnphysicalReason {
+    const harmonics: Harmonic[] = [];
+    const terms: Term[] = [];
+    let need = this.#priorBandwidth;
+    for (let at = start; at < end; at += this.grammar.loci.length) {
+      const term = this.termOf(genes, at);
+      if (GENE_FUNCTIONS[term.name].family === 'ripple') harmonics.push(...harmonicsOf(term));
+      else terms.push(term);
+      need = Math.max(need, this.#needOf(term));
+    }
+    for (const harmonic of harmonics) {
+      if (rippleOf(harmonic, this.grammar.velocity) < FAINTEST_RIPPLE) continue;
+      need = Math.max(need, this.#rippleBandwidth(harmonic.frequency));
+    }
+    const bandwidth = rungAbove(need);
+    // A harmonic too faint to resolve has to be left out. Left in, it would alias into one that is not faint.
+    const resolved = harmonics.filter(({ frequency }) => this.#rippleBandwidth(frequency) <= bandwidth);
+    this.#landscape.modulate(resolved, terms);
+    const result = this.#solveAt(bandwidth);
+    const isViolent = typeof result !== 'string' && result.scalar.strongestPump > STRONG_PUMP;
+    return isViolent && bandwidth < VIOLENT_BANDWIDTH ? this.#solveAt(VIOLENT_BANDWIDTH) : result;
+  }
+
+  /** The solver of a rung, holding the bare prior's spectra until the next call. */
+  solvePrior(bandwidth: number): InflationSolver {
+    this.#landscape.modulate([], []);
+    const result = this.#solveAt(bandwidth);
+    if (typeof result !== 'string') return result;
+    throw new UserError(
+      `The prior has no spectrum at the resolution that the grammar needs (${result}). Lower the grammar's highest frequency.`,
+    );
+  }
+
+  #needOf({ name, frequency }: Term): number {
+    return GENE_FUNCTIONS[name].family === 'local' ? LOCAL_BANDWIDTH * frequency * this.#topSpeed : 0;
+  }
+
+  #rippleBandwidth(frequency: number): number {
+    const inLnK = frequency * this.#topSpeed;
+    return inLnK + Math.min(inLnK, 6);
+  }
+
+  #solverAt(bandwidth: number): InflationSolver {
+    let solver = this.#solvers.get(bandwidth);
+    if (!solver) this.#solvers.set(bandwidth, (solver = new InflationSolver(bandwidth, TENSOR_SAMPLING)));
+    return solver;
+  }
+
+  #solveAt(bandwidth: number): InflationSolver | UnphysicalReason {
+    const solver = this.#solverAt(bandwidth);
+    return solver.solve(this.#landscape) ?? solver;
+  }
+
+  /** The lowest rung that reproduces the prior's converged spectrum. Its solver is left holding that spectrum. */
+  #bandwidthOfPrior(potential: Potential, prior: Landscape): number {
+    const { scalar: exact } = requireSolved(barePrior(potential));
+    const bandwidth = LADDER.find((rung) => {
+      const solver = this.#solverAt(rung);
+      const { grid, power } = solver.scalar;
+      const agrees = (lnK: number, mode: number): boolean =>
+        lnK < FIRST_LN_K || lnK > LAST_LN_K || Math.abs(power[mode] / exact(lnK) - 1) < PRIOR_TOLERANCE;
+      return !solver.solve(prior) && grid.lnK.every(agrees);
+    });
+    if (bandwidth) return bandwidth;
+    throw new UserError('The prior has features too sharp to search around. Choose a smoother prior.');
+  }
+}
