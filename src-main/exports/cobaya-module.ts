@@ -1,0 +1,82 @@
+// The Python classes that the Cobaya bundle's input files name.
+import { toNumpy } from '../primordial/formula/print.ts';
+import { PIVOT_SCALE } from '../primordial/spectrum.ts';
+import { headerOf } from './annotations.ts';
+import { ANGULAR_HEADER } from './camb-bundle.ts';
+import type { ExportSubject } from './subject.ts';
+
+export const COBAYA_MODULE = 'primordia_cobaya';
+
+function featureClass({ parametric: { formula, parameters } }: ExportSubject): string {
+  const names = parameters.map(({ name }) => name);
+  return `
+
+def feature(${['x', ...names].join(', ')}):
+    """F(x), with x = ln(k / k*)."""
+    return ${toNumpy(formula)}
+
+
+class FeatureSpectrum(Theory):
+    """P(k) = A_s (k / k*)^(n_s - 1) |1 + F(x)|, with k* = ${PIVOT_SCALE} / Mpc and logA = ln(1e10 A_s)."""
+
+    params = dict.fromkeys([${['logA', 'ns', ...names].map((name) => `"${name}"`).join(', ')}])
+
+    def calculate(self, state, want_derived=True, *, logA, ns, **genes):
+        k = np.geomspace(1e-6, 100, 40_000)
+        x = np.log(k / ${PIVOT_SCALE})
+        power = 1e-10 * np.exp(logA + (ns - 1) * x) * np.abs(1 + feature(x, **genes))
+        state["primordial_scalar_pk"] = dict(k=k, Pk=power, log_regular=False, effective_ns_for_nonlinear=ns)
+
+    def get_primordial_scalar_pk(self):
+        return self.current_state["primordial_scalar_pk"]
+`;
+}
+
+export const cobayaModule = (subject: ExportSubject): string =>
+  `${headerOf(subject, ['The classes that cobaya.yaml and the files beside it use.'])}
+from pathlib import Path
+
+import numpy as np
+from cobaya.likelihood import Likelihood
+from cobaya.theory import Theory
+
+HERE = Path(__file__).resolve().parent
+HEADER = ${ANGULAR_HEADER}
+${subject.potential ? '' : featureClass(subject)}
+
+class TabulatedSpectrum(Theory):
+    """P(k) from a table, times power_scale. The tilt serves only the non-linear correction."""
+
+    table: str = ""
+    tilt: float = 0.96
+    params = {"power_scale": None}
+
+    def initialize(self):
+        self.k, *self.powers = np.loadtxt(HERE / self.table, encoding="utf-8").T.copy()
+
+    def calculate(self, state, want_derived=True, *, power_scale):
+        common = dict(k=self.k, log_regular=False, effective_ns_for_nonlinear=self.tilt)
+        state["spectra"] = [dict(common, Pk=power_scale * power) for power in self.powers]
+
+    def get_primordial_scalar_pk(self):
+        return self.current_state["spectra"][0]
+
+    def get_primordial_tensor_pk(self):
+        return self.current_state["spectra"][1]
+
+
+class SaveSpectra(Likelihood):
+    """Writes the angular spectra that a likelihood would get, and adds nothing to chi2."""
+
+    file: str = ""
+    last_ell: int = 2508
+
+    def get_requirements(self):
+        return {"Cl": dict.fromkeys(["tt", "te", "ee", "bb", "pp"], self.last_ell)}
+
+    def logp(self, **_):
+        spectra = self.provider.get_Cl(ell_factor=True, units="muK2")
+        rows = np.column_stack([spectra[name] for name in ["ell", "tt", "te", "ee", "bb", "pp"]])
+        np.savetxt(HERE / self.file, rows[2 : self.last_ell + 1], fmt=["%d"] + 5 * ["%.8e"], header=HEADER)
+        return 0.0
+`;

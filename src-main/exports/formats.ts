@@ -1,0 +1,23 @@
+import { cambFormat } from './camb-bundle.ts';
+import { classFormat } from './class-bundle.ts';
+import { cobayaFormat } from './cobaya-bundle.ts';
+import { figuresFormat } from './figures.ts';
+import { formulaFormat } from './formulas.ts';
+import { bibtexFormat, manifestFormat } from './records.ts';
+import { angularFormat, powerFormat } from './spectra.ts';
+import type { ExportFormat } from './subject.ts';
+import { tablesFormat } from './tables.ts';
+
+/** No two formats share a path, so any of them can go into one folder. */
+export const EXPORT_FORMATS: ExportFormat[] = [
+  classFormat,
+  cambFormat,
+  cobayaFormat,
+  powerFormat,
+  angularFormat,
+  formulaFormat,
+  tablesFormat,
+  figuresFormat,
+  bibtexFormat,
+  manifestFormat,
+];

@@ -1,0 +1,56 @@
+import { spectraOf } from '../../src-main/boltzmann/response.ts';
+import { compileFormula } from '../../src-main/primordial/formula/compile.ts';
+import { substitute } from '../../src-main/primordial/formula/formula.ts';
+import { parseFormula } from '../../src-main/primordial/formula/parse.ts';
+import { potentialOf } from '../../src-main/primordial/inflation/parse-potential.ts';
+import { barePrior } from '../../src-main/primordial/inflation/potential.ts';
+import { requireSolved } from '../../src-main/primordial/inflation/solve.ts';
+import { testResponse } from './response.ts';
+import { featured } from './spectra.ts';
+
+/** Tries to end a comment, a string and a line in each language, and to be read as a setting or an encoding. */
+export const AWKWARD_NAME = `coding: utf-7 """ ''' \\\n\rraise SystemExit(3)\u2028\u0085\0\nH0 = 40\n${'é'.repeat(600)}H0=40 \${HOME} %`;
+
+function subjectOf(response, formula, winner, baseline) {
+  const modelOf = (primordial) => ({
+    theory: response.theory,
+    nuisance: { A_planck: 1.000442 },
+    primordial,
+    spectra: spectraOf(response, primordial),
+  });
+  return {
+    runName: AWKWARD_NAME,
+    chain: 1,
+    labels: ['simulated', 'no p-value yet'],
+    formula,
+    parametric: { formula, parameters: [] },
+    winner: modelOf(winner),
+    baseline: modelOf(baseline),
+    deltaChi2: { total: -4.279 },
+    data: ['plik-lite', 'lowl-tt', 'lowl-ee', 'lensing'],
+    citations: [],
+    provenance: { settings: { seed: 7 } },
+    views: () => [],
+  };
+}
+
+/** The formula's names other than x take the given values, and become the genes' parameters. */
+export async function featureSubject(text, values = {}) {
+  const parametric = parseFormula(text, ['x', ...Object.keys(values)]);
+  const formula = substitute(parametric, values);
+  const parameters = Object.entries(values).map(([name, value]) => ({ name, value, low: -2, high: 4 }));
+  const subject = subjectOf(
+    await testResponse(),
+    formula,
+    featured(compileFormula(formula, 'x')),
+    featured(() => 0),
+  );
+  return { ...subject, parametric: { formula: parametric, parameters } };
+}
+
+export async function potentialSubject(prior, text) {
+  const potential = potentialOf(prior, {}, parseFormula(text, ['x']));
+  const response = await testResponse({ tensors: true, halofit: false });
+  const [winner, baseline] = [potential, barePrior(potential)].map(requireSolved);
+  return { ...subjectOf(response, potential.modulation, winner, baseline), potential };
+}
