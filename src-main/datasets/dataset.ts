@@ -1,6 +1,6 @@
 // What the rest of the product, the renderer included, knows of data sets.
 import type { SpectrumName } from '../boltzmann/spectra.ts';
-import type { Likelihood, Nuisance } from '../likelihoods/likelihood.ts';
+import type { Likelihood, MeasuredSpectra, Nuisance } from '../likelihoods/likelihood.ts';
 
 export interface Dataset {
   id: string;
@@ -16,6 +16,10 @@ export interface Dataset {
   citations: string[];
   /** The makers' prior on tau, which stands in for low-l EE where that is not in use. */
   tauPrior?: TauPrior;
+  /** The parts of the sky's data that it holds, as in the catalogue. Two sets that share one are not used together. */
+  measures?: string[];
+  /** For figures. */
+  spectra?: MeasuredSpectra;
 }
 
 export interface TauPrior {
@@ -64,6 +68,8 @@ export interface DataSelection {
   /** By the id of the data set. */
   digests: Record<string, string>;
   caveats: string[];
+  /** What combining the sets did to them, as sentences. */
+  notes: string[];
   citations: string[];
   truth?: string;
   lastEll: number;
@@ -71,12 +77,4 @@ export interface DataSelection {
   tauPrior?: TauPrior;
 }
 
-/** Measured D_l with their errors, for figures. */
-export interface PlotSpectrum {
-  ell: Float64Array;
-  dl: Float64Array;
-  errorBelow: Float64Array;
-  errorAbove: Float64Array;
-}
-
-export type PlotSpectra = Record<'tt' | 'te' | 'ee', PlotSpectrum>;
+export type PlotSpectra = MeasuredSpectra;

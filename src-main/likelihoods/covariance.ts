@@ -18,7 +18,7 @@ import type { Covariance, FactoredCovariance, GaussianLikelihood } from './likel
 type HasCovariance = Pick<GaussianLikelihood, 'covariance'>;
 
 /** Tall enough for BLAS to run at full speed, and short enough that the zeros kept above the diagonal are few. */
-const PANEL_ROWS = 256;
+export const PANEL_ROWS = 256;
 
 const firstRowOf = (panel: Matrix): number => panel.columns - panel.rows;
 

@@ -92,3 +92,13 @@ export interface LowEllLikelihood extends LikelihoodBase {
 }
 
 export type Likelihood = GaussianLikelihood | LowEllLikelihood;
+
+/** Published points, for figures. D_l in muK^2. */
+export interface MeasuredSpectrum {
+  ell: Float64Array;
+  dl: Float64Array;
+  errorBelow: Float64Array;
+  errorAbove: Float64Array;
+}
+
+export type MeasuredSpectra = Record<'tt' | 'te' | 'ee', MeasuredSpectrum>;

@@ -1,0 +1,223 @@
+// Installed data. Each set has a folder with every version that has been added, named by digest, so that a stored run
+// finds the data it ran on, and a small file that says which version is current.
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../foundation/errors.ts';
+import { digestOf, readPacked, writePacked } from '../foundation/packed-file.ts';
+import type { Supervision } from '../foundation/progress.ts';
+import { CATALOGUE, type Catalogue, type CatalogueEntry } from './catalogue.ts';
+import { citationOf } from './citations.ts';
+import type { AddReport, Dataset, DatasetState } from './dataset.ts';
+
+/** Raise it when the stored form changes, or what a reader makes of the same files. */
+const FORMAT_VERSION = 1;
+const CURRENT = 'current.cbor';
+const ID = /^[a-z0-9][a-z0-9_.-]{0,63}$/i;
+const DIGEST = /^[0-9a-f]{64}$/;
+/** A listing reads smaller sets through to see that they are whole, and judges larger ones by their size. */
+const VERIFIED_BYTES = 20e6;
+
+type Summary = Pick<Dataset, 'title' | 'selfTest' | 'caveat' | 'citations' | 'truth'> & {
+  digest: string;
+  bytes: number;
+};
+
+interface Stored<T> {
+  format: number;
+  content: T;
+}
+
+export class DataLibrary {
+  readonly folder: string;
+  readonly catalogue: Catalogue;
+
+  constructor(folder: string, catalogue: Catalogue = CATALOGUE) {
+    this.folder = folder;
+    this.catalogue = catalogue;
+  }
+
+  entryOf(id: string): CatalogueEntry | undefined {
+    return this.catalogue.datasets.find((entry) => entry.id === id);
+  }
+
+  /** The ids that the names stand for, each once. A name is an id, a set, or several of them with commas. */
+  expand(names: string | readonly string[]): string[] {
+    const { sets } = this.catalogue;
+    const all = [names].flat().flatMap((name) => name.split(',').map((part) => part.trim()));
+    return [
+      ...new Set(all.filter(Boolean).flatMap((name) => (Object.hasOwn(sets, name) ? sets[name] : [name]))),
+    ];
+  }
+
+  /** The catalogue's sets, then the user's own. */
+  list(): DatasetState[] {
+    const stored = existsSync(this.folder) ? readdirSync(this.folder).filter((id) => this.#isStored(id)) : [];
+    const ids = new Set([...this.catalogue.datasets.map(({ id }) => id), ...stored.sort()]);
+    return [...ids].map((id) => this.#stateOf(id));
+  }
+
+  has(idOrSet: string): boolean {
+    return this.expand(idOrSet).every((id) => this.#stateOf(id).state === 'installed');
+  }
+
+  /** Adds every usable set in a folder or an archive, and fails if there is none. */
+  async add(path: string, supervision: Supervision = {}): Promise<AddReport> {
+    const { addFrom } = await import('./add.ts');
+    return addFrom(this, path, supervision);
+  }
+
+  /** Downloads what is not yet installed, and fails if any of it cannot be had. */
+  async get(idOrSet: string, supervision: Supervision = {}): Promise<AddReport> {
+    const ids = this.expand(idOrSet);
+    const unknown = ids.find((id) => !this.entryOf(id) && !this.#isStored(id));
+    if (unknown !== undefined || ids.length === 0) throw this.#missing(unknown ?? idOrSet);
+    const lacking = ids.filter((id) => !this.has(id));
+    if (lacking.length > 0) {
+      const { download } = await import('./get.ts');
+      await download(this, lacking, supervision);
+    }
+    return { added: ids.map((id) => ({ id, selfTest: this.#summaryOf(id).selfTest })), left: [] };
+  }
+
+  /** The current version, or the one with the given digest. */
+  load(id: string, digest?: string): Dataset & { digest: string } {
+    if (!this.#isStored(id)) throw this.#missing(id);
+    const version = digest ?? this.#summaryOf(id).digest;
+    const path = this.#pathOf(id, version);
+    if (digest !== undefined && !(DIGEST.test(digest) && existsSync(path))) {
+      throw new UserError(
+        `The run used another version of the data set ${id} (${digest.slice(0, 12)}) than is installed. ` +
+          'Add the files that it used with "primordia data add", or start a new run.',
+      );
+    }
+    return { ...this.#read<Dataset>(id, path), digest: version };
+  }
+
+  /** Stores a mock or a forecast under the user's id, and returns its digest. Earlier versions stay for their runs. */
+  save(dataset: Dataset): string {
+    const { id } = dataset;
+    if (!ID.test(id)) {
+      throw new UserError(
+        `"${id}" cannot name a data set. Use up to 64 letters, digits, - and _, starting with a letter or digit.`,
+      );
+    }
+    if (this.entryOf(id.toLowerCase()) || Object.hasOwn(this.catalogue.sets, id.toLowerCase())) {
+      throw new UserError(`"${id}" names published data. Choose another name.`);
+    }
+    return this.install(dataset, digestOf(dataset));
+  }
+
+  /** Makes a set the current version of its id. `origin` is a hash of what it was made from. */
+  install(dataset: Dataset, origin: string): string {
+    const { id, title, selfTest, caveat, citations, truth } = dataset;
+    const digest = digestOf([FORMAT_VERSION, id, origin]);
+    const path = this.#pathOf(id, digest);
+    try {
+      writePacked(path, { format: FORMAT_VERSION, content: dataset });
+      const content: Summary = {
+        title,
+        selfTest,
+        caveat,
+        citations,
+        truth,
+        digest,
+        bytes: statSync(path).size,
+      };
+      writePacked(join(this.folder, id, CURRENT), { format: FORMAT_VERSION, content });
+    } catch (error) {
+      throw cannotWrite(this.folder, error);
+    }
+    return digest;
+  }
+
+  /** Removes every version. */
+  remove(id: string): void {
+    if (!this.#isStored(id))
+      throw new UserError(`The data set "${id}" is not installed. See "primordia data list".`);
+    try {
+      rmSync(join(this.folder, id), { recursive: true });
+    } catch (error) {
+      throw cannotWrite(this.folder, error);
+    }
+  }
+
+  #isStored(id: string): boolean {
+    return ID.test(id) && existsSync(join(this.folder, id, CURRENT));
+  }
+
+  #pathOf(id: string, digest: string): string {
+    return join(this.folder, id, `${digest}.cbor`);
+  }
+
+  #summaryOf(id: string): Summary {
+    return this.#read<Summary>(id, join(this.folder, id, CURRENT));
+  }
+
+  #cure(id: string): string {
+    const entry = this.entryOf(id);
+    if (!entry) return 'Add or make it again.';
+    return entry.sources.length > 0
+      ? `Run "primordia data get ${id}", or give its files to "primordia data add".`
+      : 'Give its files to "primordia data add".';
+  }
+
+  #missing(id: string): UserError {
+    if (this.entryOf(id)) return new UserError(`The data set ${id} is not installed. ${this.#cure(id)}`);
+    return new UserError(`There is no data set called "${id}". See "primordia data list".`);
+  }
+
+  #read<T>(id: string, path: string): T {
+    const stored = existsSync(path) ? readPacked<Stored<T>>(path) : undefined;
+    if (!stored) throw new UserError(`The data set ${id} is damaged (${path}). ${this.#cure(id)}`);
+    if (stored.format > FORMAT_VERSION) {
+      throw new UserError(
+        `The data set ${id} was stored by a newer version of Primordia. Update Primordia to use it.`,
+      );
+    }
+    if (stored.format < FORMAT_VERSION) {
+      throw new UserError(
+        `The data set ${id} was stored by an older version of Primordia. ${this.#cure(id)}`,
+      );
+    }
+    return stored.content;
+  }
+
+  #wholeSummaryOf(id: string): Summary | undefined {
+    try {
+      const summary = this.#summaryOf(id);
+      const path = this.#pathOf(id, summary.digest);
+      if (statSync(path, { throwIfNoEntry: false })?.size !== summary.bytes) return undefined;
+      if (summary.bytes <= VERIFIED_BYTES) this.#read(id, path);
+      return summary;
+    } catch (error) {
+      if (error instanceof UserError) return undefined;
+      throw error;
+    }
+  }
+
+  #stateOf(id: string): DatasetState {
+    const entry = this.entryOf(id);
+    const summary = this.#isStored(id) ? this.#wholeSummaryOf(id) : undefined;
+    return {
+      id,
+      title: entry?.title ?? summary?.title ?? id,
+      description:
+        entry?.description ??
+        (summary?.truth ? `A mock sky with the feature ${summary.truth}` : 'Added in this workspace'),
+      state: summary ? 'installed' : this.#isStored(id) ? 'damaged' : 'missing',
+      downloadable: Boolean(entry?.sources.length),
+      downloadSize: entry?.sources[0]?.size,
+      selfTest: summary?.selfTest,
+      caveat: summary ? summary.caveat : entry?.caveat,
+      terms: entry?.terms ?? 'Your own',
+      citation: citationOf(entry?.citations ?? summary?.citations ?? []),
+      digest: summary?.digest,
+      testedOn: entry?.testedOn,
+    };
+  }
+}
+
+export const cannotWrite = (folder: string, error: unknown): UserError =>
+  new UserError(
+    `Cannot write to ${folder} (${messageOf(error)}). Free some space, or set PRIMORDIA_HOME to another folder.`,
+  );

@@ -1,0 +1,119 @@
+// Which data a file or folder holds, judged by its name and a glance at its contents.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { UserError } from '../foundation/errors.ts';
+import { CMB_SPECTRA } from '../likelihoods/planck.ts';
+import { readBinnedCamSpec, readCamSpec } from '../likelihoods/readers/camspec.ts';
+import { ClikFolder } from '../likelihoods/readers/clik.ts';
+import { candlIdOf, readBandPowers } from '../likelihoods/readers/ground-based.ts';
+import { readLensingClik, readLensingText } from '../likelihoods/readers/lensing.ts';
+import {
+  readCommanderClik,
+  readCommanderText,
+  readSimAllClik,
+  readSimAllText,
+  readSRoll2,
+} from '../likelihoods/readers/low-ell.ts';
+import {
+  readHighEllDiagonal,
+  readLowEllDiagonal,
+  readPlanckSpectra,
+  spectrumFileOf,
+} from '../likelihoods/readers/planck-spectra.ts';
+import { readPlikLiteClik, readPlikLiteFiles } from '../likelihoods/readers/plik-lite.ts';
+import { plikBinCount, readPlik } from '../likelihoods/readers/plik.ts';
+import { type Reading, Source } from '../likelihoods/readers/source.ts';
+
+export interface Find {
+  id: string;
+  path: string;
+  read: (source: Source, path: string, id: string) => Reading | Promise<Reading>;
+}
+
+export const isClikFolder = (path: string): boolean =>
+  existsSync(join(path, 'clik', 'lkl_0')) || existsSync(join(path, 'clik_lensing', '_mdb'));
+
+/** By clik's name for the kind of likelihood: its id, the spectra that it must have, and its reader. */
+const CLIK_KINDS = new Map<string, [string, string, Find['read']]>([
+  ['plik_cmbonly', ['plik-lite', 'tt ee te', readPlikLiteClik]],
+  ['smica', ['plik', 'tt ee te', readPlik]],
+  ['gibbs_gauss', ['lowl-tt', 'tt', readCommanderClik]],
+  ['simall', ['lowl-ee', 'ee', readSimAllClik]],
+]);
+
+export function recogniseClik(path: string): Find[] {
+  if (existsSync(join(path, 'clik_lensing'))) {
+    const needsCmb = new ClikFolder(new Source(), path, 'clik_lensing').spectra('hascl').length > 0;
+    return [{ id: needsCmb ? 'lensing' : 'lensing-cmbmarged', path, read: readLensingClik }];
+  }
+  const clik = new ClikFolder(new Source(), path, 'clik', 'lkl_0');
+  const kind = CLIK_KINDS.get(clik.text('lkl_type'));
+  if (!kind)
+    throw new UserError(
+      `${path} is a likelihood of the kind "${clik.text('lkl_type')}", which is not supported.`,
+    );
+  const [id, spectra, read] = kind;
+  if (clik.spectra('has_cl').join(' ') !== spectra) {
+    throw new UserError(
+      `${path} has other spectra than ${id} (${spectra.toUpperCase()}). Add that, and choose spectra when searching.`,
+    );
+  }
+  const isUnbinned = id === 'plik' && plikBinCount(clik) === clik.number('lmax') - clik.number('lmin') + 1;
+  return [{ id: isUnbinned ? 'plik-unbinned' : id, path, read }];
+}
+
+/** Descriptions are small, so a large file with the same extension is something else. */
+const MAX_DESCRIPTION_BYTES = 1e6;
+const mentions = (path: string, key: RegExp): boolean =>
+  statSync(path).size <= MAX_DESCRIPTION_BYTES && key.test(readFileSync(path, 'utf8'));
+
+const isCamSpecDescription = (path: string): boolean =>
+  path.endsWith('.dataset') && mentions(path, /^\s*data_ranges\s*=/m);
+
+/** The binned matrix needs CamSpec's spectra, from its own folder or one beside it. */
+function camSpecNear(matrixPath: string): string {
+  const parent = dirname(dirname(matrixPath));
+  const folders = readdirSync(parent, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const files = folders.flatMap(({ name }) =>
+    readdirSync(join(parent, name)).map((file) => join(parent, name, file)),
+  );
+  const found = files.sort().find(isCamSpecDescription);
+  if (!found)
+    throw new UserError(
+      `${matrixPath} needs CamSpec's spectra. Put the folder CamSpec_NPIPE beside its folder.`,
+    );
+  return found;
+}
+
+const LENSING_DESCRIPTION = /^(smicadx12_.*_consext8|pp_consext8_npipe_.*_PS1)(_CMBmarged)?\.dataset$/;
+
+export function recogniseFile(path: string): Find[] {
+  const [name, folder] = [basename(path), dirname(path)];
+  if (/^(cl_cmb|c_matrix)_plik_v22\.dat$/.test(name))
+    return [{ id: 'plik-lite', path: folder, read: readPlikLiteFiles }];
+  if (/^cl2x_[12]\.txt$/.test(name)) return [{ id: 'lowl-tt', path: folder, read: readCommanderText }];
+  if (name === 'prob_table.txt') return [{ id: 'lowl-ee', path, read: readSimAllText }];
+  if (name === 'sroll2_prob_table.txt') return [{ id: 'lowl-ee-sroll2', path, read: readSRoll2 }];
+  if (name === 'binned_covinv.npy') {
+    return [
+      { id: 'camspec-binned', path, read: (source) => readBinnedCamSpec(source, path, camSpecNear(path)) },
+    ];
+  }
+  if (CMB_SPECTRA.some((spectrum) => spectrumFileOf(spectrum) === name)) {
+    return [
+      { id: 'planck-spectra', path: folder, read: readPlanckSpectra },
+      { id: 'planck-diagonal', path: folder, read: readHighEllDiagonal },
+      { id: 'lowl-diagonal', path: folder, read: readLowEllDiagonal },
+    ];
+  }
+  const lensing = LENSING_DESCRIPTION.exec(name);
+  if (lensing) {
+    const id = `lensing${name.startsWith('pp_') ? '-pr4' : ''}${lensing[2] ? '-cmbmarged' : ''}`;
+    return [{ id, path, read: readLensingText }];
+  }
+  if (isCamSpecDescription(path))
+    return [{ id: 'camspec', path, read: (source) => readCamSpec(source, path) }];
+  if (/\.ya?ml$/i.test(name) && mentions(path, /band_power_file/))
+    return [{ id: candlIdOf(path), path, read: readBandPowers }];
+  return [];
+}

@@ -1,0 +1,161 @@
+// From the user's choice of data to likelihoods whose chi2 may be added.
+import { UserError } from '../foundation/errors.ts';
+import { heldNuisance, lastEllOf } from '../likelihoods/chi2.ts';
+import { keepBands, replaceNuisance } from '../likelihoods/cuts.ts';
+import type { Band, Likelihood, NuisanceParameter } from '../likelihoods/likelihood.ts';
+import { A_PLANCK } from '../likelihoods/planck.ts';
+import type { Dataset, DataSelection, SelectionOptions } from './dataset.ts';
+import type { DataLibrary } from './library.ts';
+
+export const PLANCK_HIGH_ELL = "Planck's high-l spectra";
+export const ACT_SPECTRA = "ACT's spectra";
+
+/** ACT's recipe for joining Planck, with which it shares sky (Louis et al., arXiv:2503.14452). */
+const LAST_PLANCK_ELL: Partial<Record<Band['spectrum'], number>> = { tt: 1000, te: 600, ee: 600 };
+const ACT_CALIBRATION = 'A_act';
+
+/** From Planck's low-l EE alone (Planck 2018 VI, section 2.2.3). */
+const DEFAULT_TAU_PRIOR = { mean: 0.0506, sigma: 0.0086 };
+/** Reionisation's bump in EE lies below this. */
+const REIONISATION_ELL = 10;
+
+const isMock = ({ truth, caveat }: Dataset): boolean =>
+  truth !== undefined || /simulated|mock/.test(caveat ?? '');
+
+function refuseOverlaps(sets: { id: string; measures?: string[] }[]): void {
+  sets.forEach((first, i) => {
+    for (const second of sets.slice(i + 1)) {
+      const shared = first.measures?.find((part) => second.measures?.includes(part));
+      if (shared) {
+        throw new UserError(
+          `${first.id} and ${second.id} both hold ${shared}, which would count twice. Choose one of them.`,
+        );
+      }
+    }
+  });
+}
+
+function refuseUnusable(datasets: Dataset[]): void {
+  const empty = datasets.find(({ likelihoods }) => likelihoods.length === 0);
+  if (empty)
+    throw new UserError(`${empty.id} is for figures only. To fit those points, choose planck-diagonal.`);
+  const mock = datasets.find(isMock);
+  if (mock && datasets.length > 1) {
+    throw new UserError(`${mock.id} is a simulated sky, which no other data set has observed. Use it alone.`);
+  }
+  refuseOverlaps(datasets);
+}
+
+/** One cut for each likelihood, since cutting a large one means factoring its covariance again. */
+function cut(
+  likelihood: Likelihood,
+  { spectra, ellRange }: SelectionOptions,
+  besideAct: boolean,
+): Likelihood | undefined {
+  const [first, last] = ellRange ?? [0, Infinity];
+  const isChosen = (spectrum: Band['spectrum']): boolean => spectra?.includes(spectrum) ?? true;
+  if (likelihood.kind === 'gaussian') {
+    return keepBands(likelihood, ({ spectrum, firstEll, lastEll }) => {
+      const limit = Math.min(last, (besideAct && LAST_PLANCK_ELL[spectrum]) || Infinity);
+      return isChosen(spectrum) && (spectrum === 'pp' || (firstEll >= first && lastEll <= limit));
+    });
+  }
+  if (!isChosen(likelihood.spectrum) || first > likelihood.lastEll) return undefined;
+  if (first > 2 || last < likelihood.lastEll) {
+    throw new UserError(
+      `${likelihood.id} is one likelihood of l = 2 to ${likelihood.lastEll}, and cannot be cut to ${first}-${last}. ` +
+        'Keep all of that range or none, or choose lowl-diagonal, which can be cut.',
+    );
+  }
+  return likelihood;
+}
+
+const parametersOf = (likelihoods: Likelihood[]): NuisanceParameter[] =>
+  likelihoods.flatMap(({ nuisance }) => nuisance);
+
+/** A shared parameter is held where the likelihood with most data holds it, whatever the order of the choice. */
+function shareNuisance(likelihoods: Likelihood[]): Likelihood[] {
+  const sizeOf = (likelihood: Likelihood): number =>
+    likelihood.kind === 'gaussian' ? likelihood.bands.length : 0;
+  const parameters = parametersOf(likelihoods.toSorted((a, b) => sizeOf(b) - sizeOf(a)));
+  return likelihoods.map((likelihood) => ({
+    ...likelihood,
+    nuisance: likelihood.nuisance.map((own) => parameters.find(({ name }) => name === own.name) ?? own),
+  }));
+}
+
+/** ACT is calibrated against Planck. The one parameter has ACT's name and prior, and is held at Planck's value. */
+function tieCalibrations(likelihoods: Likelihood[]): Likelihood[] | undefined {
+  const [planck, act] = [A_PLANCK.name, ACT_CALIBRATION].map((wanted) =>
+    parametersOf(likelihoods).find(({ name }) => name === wanted),
+  );
+  if (!planck || !act) return undefined;
+  const tied = { ...act, value: planck.value };
+  return likelihoods.map((likelihood) =>
+    replaceNuisance(replaceNuisance(likelihood, planck.name, tied), act.name, tied),
+  );
+}
+
+const holdsTau = (likelihood: Likelihood): boolean =>
+  likelihood.kind === 'low-ell'
+    ? likelihood.spectrum === 'ee'
+    : likelihood.bands.some(({ spectrum, lastEll }) => spectrum === 'ee' && lastEll < REIONISATION_ELL);
+
+export function selectData(
+  library: DataLibrary,
+  idsOrSets: string | readonly string[],
+  options: SelectionOptions = {},
+): DataSelection {
+  const ids = library.expand(idsOrSets);
+  if (ids.length === 0) throw new UserError('No data are chosen. Name some from "primordia data list".');
+  const [first, last] = options.ellRange ?? [2, 2];
+  if (!(first <= last))
+    throw new UserError(`The range of l from ${first} to ${last} is empty. Give its lower end first.`);
+  // Before loading, or the user would be sent to download data that then clash.
+  refuseOverlaps(ids.flatMap((id) => library.entryOf(id) ?? []));
+  const datasets = ids.map((id) => library.load(id, options.digests?.[id]));
+  refuseUnusable(datasets);
+
+  const notes: string[] = [];
+  const cutSet = (dataset: Dataset, besideAct: boolean): Likelihood[] =>
+    dataset.likelihoods.flatMap((likelihood) => cut(likelihood, options, besideAct) ?? []);
+  const hasAct = datasets.some(
+    (dataset) =>
+      dataset.measures?.includes(ACT_SPECTRA) &&
+      !dataset.measures.includes(PLANCK_HIGH_ELL) &&
+      cutSet(dataset, false).length > 0,
+  );
+  const used = datasets
+    .map((dataset) => {
+      const besideAct = hasAct && Boolean(dataset.measures?.includes(PLANCK_HIGH_ELL));
+      if (besideAct)
+        notes.push(
+          `${dataset.id} is cut to l <= 1000 in TT and l <= 600 in TE and EE, since it shares sky with ACT.`,
+        );
+      return { ...dataset, likelihoods: cutSet(dataset, besideAct) };
+    })
+    .filter(({ likelihoods }) => likelihoods.length > 0);
+  if (used.length === 0) {
+    throw new UserError(`The chosen spectra and range of l leave nothing of ${ids.join(', ')}. Widen them.`);
+  }
+
+  const shared = shareNuisance(used.flatMap(({ likelihoods }) => likelihoods));
+  const tied = tieCalibrations(shared);
+  if (tied) notes.push(`Planck and ACT share the calibration ${ACT_CALIBRATION}.`);
+  const likelihoods = tied ?? shared;
+  const tauPriors = used.flatMap(({ tauPrior }) => tauPrior ?? []).sort((a, b) => a.sigma - b.sigma);
+  return {
+    ids,
+    likelihoods,
+    nuisance: heldNuisance(likelihoods),
+    digests: Object.fromEntries(datasets.map(({ id, digest }) => [id, digest])),
+    caveats: used.flatMap(({ id, caveat }) =>
+      caveat ? [used.length > 1 ? `${id}: ${caveat}` : caveat] : [],
+    ),
+    notes,
+    citations: [...new Set(used.flatMap(({ citations }) => citations))],
+    truth: datasets[0].truth,
+    lastEll: Math.max(...likelihoods.map(lastEllOf)),
+    tauPrior: likelihoods.some(holdsTau) ? undefined : (tauPriors[0] ?? DEFAULT_TAU_PRIOR),
+  };
+}

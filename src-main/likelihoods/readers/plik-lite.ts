@@ -1,0 +1,62 @@
+// Planck 2018 high-l TT, TE and EE with the foregrounds marginalised (Planck 2018 V, section 3.5).
+import { join } from 'node:path';
+import { matrixOf } from '../../numerics/matrix.ts';
+import type { GaussianLikelihood } from '../likelihood.ts';
+import { bandOfClWeights, CMB_SPECTRA, PLANCK_CALIBRATION } from '../planck.ts';
+import { meetStoredCheck, readStoredCheck } from './clik.ts';
+import { meetProbe } from './probe.ts';
+import { badFile, columnOf, doublesOf, type Reading, requirePositive, type Source } from './source.ts';
+
+const BINS = { tt: 215, te: 199, ee: 199 };
+const SIZE = BINS.tt + BINS.te + BINS.ee;
+/** The files count multipoles from here. */
+const FIRST_ELL = 30;
+/** Fortran writes a record's length before and after it. */
+const RECORD_MARK = 4;
+const PROBE_CHI2 = 133248.60338;
+
+function readFiles(source: Source, folder: string): GaussianLikelihood {
+  const [firsts, lasts, weights] = ['blmin.dat', 'blmax.dat', 'bweight.dat'].map(
+    (name) => source.table(join(folder, name), { columns: 1 }).values,
+  );
+  if (Math.min(firsts.length, lasts.length) < BINS.tt || weights.length <= lasts[BINS.tt - 1]) {
+    throw badFile(join(folder, '{blmin,blmax,bweight}.dat'), 'is cut short');
+  }
+  const bins = CMB_SPECTRA.flatMap((spectrum) =>
+    Array.from({ length: BINS[spectrum] }, (_, bin) =>
+      bandOfClWeights(spectrum, FIRST_ELL + firsts[bin], weights.subarray(firsts[bin], lasts[bin] + 1)),
+    ),
+  );
+  const powers = columnOf(source.table(join(folder, 'cl_cmb_plik_v22.dat'), { rows: SIZE, columns: 3 }), 1);
+
+  const path = join(folder, 'c_matrix_plik_v22.dat');
+  source.requireSize(path, SIZE * SIZE * Float64Array.BYTES_PER_ELEMENT + 2 * RECORD_MARK);
+  const values = doublesOf(source.bytes(path).subarray(RECORD_MARK, -RECORD_MARK));
+  // Only the lower triangle is filled.
+  for (let i = 0; i < SIZE; i++) {
+    for (let j = 0; j <= i; j++) values[j * SIZE + i] = values[i * SIZE + j] /= bins[i].unit * bins[j].unit;
+  }
+  const covariance = matrixOf(SIZE, SIZE, values);
+  requirePositive(covariance, path);
+
+  return {
+    kind: 'gaussian',
+    id: 'plik-lite',
+    label: 'high-l TTTEEE',
+    ...PLANCK_CALIBRATION,
+    bands: bins.map(({ band }) => band),
+    data: powers.map((power, i) => power / bins[i].unit),
+    covariance,
+  };
+}
+
+export function readPlikLiteClik(source: Source, folder: string): Reading {
+  const likelihood = readFiles(source, join(folder, 'clik', 'lkl_0', '_external'));
+  const selfTest = meetStoredCheck(likelihood, readStoredCheck(source, folder, ['A_planck']));
+  return { likelihoods: [likelihood], selfTest };
+}
+
+export function readPlikLiteFiles(source: Source, folder: string): Reading {
+  const likelihood = readFiles(source, folder);
+  return { likelihoods: [likelihood], selfTest: meetProbe(likelihood, PROBE_CHI2, folder) };
+}

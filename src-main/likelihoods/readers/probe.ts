@@ -1,0 +1,38 @@
+// Text downloads store no check value, so they are held to the chi2 that the published files give at fixed spectra.
+import { type AngularSpectra, spectraFrom, type SpectrumName } from '../../boltzmann/spectra.ts';
+import { tabulate } from '../../numerics/matrix.ts';
+import { chi2Of, lastEllOf } from '../chi2.ts';
+import type { Likelihood } from '../likelihood.ts';
+import { badCheck } from './clik.ts';
+
+/** Roughly the sky's sizes, so as to lie within the low-l tables. */
+const PROBE: Record<SpectrumName, (ell: number) => number> = {
+  tt: (ell) => 1000 / (1 + (ell / 1500) ** 6),
+  te: (ell) => 20 * Math.sin(ell / 50) * Math.exp(-ell / 1500),
+  ee: (ell) => 0.13137 / ell ** 2 + 15 * (ell / 1000) ** 2 * Math.exp(-((ell / 1400) ** 2)),
+  bb: () => 0,
+  pp: (ell) => 1.4e-7 / (1 + (ell / 150) ** 2),
+};
+
+export const probeSpectra = (lastEll: number): AngularSpectra =>
+  spectraFrom((name) => tabulate(lastEll + 1, (ell) => (ell < 2 ? 0 : PROBE[name](ell))));
+
+/** The chi2 at the probe spectra, with every calibration at 1. */
+export function probeChi2(likelihood: Likelihood): number {
+  const ones = Object.fromEntries(likelihood.nuisance.map(({ name }) => [name, 1]));
+  return chi2Of(likelihood, probeSpectra(lastEllOf(likelihood)), ones);
+}
+
+const RELATIVE_TOLERANCE = 1e-8;
+
+/** Returns the phrase that records the pass. */
+export function meetProbe(likelihood: Likelihood, published: number, path: string): string {
+  const found = probeChi2(likelihood);
+  if (!(Math.abs(found / published - 1) <= RELATIVE_TOLERANCE)) {
+    throw badCheck(
+      path,
+      `chi2 of the test spectra is ${found.toPrecision(11)}, but the published files give ${published}`,
+    );
+  }
+  return `chi2 = ${found.toFixed(5)} on test spectra, as with the published files`;
+}
