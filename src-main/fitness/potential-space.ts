@@ -10,11 +10,8 @@ import { Scorer } from './scorer.ts';
 
 /** The search of the potential. The judge's reference is the bare prior, and its response has tensors. */
 export function potentialSpace(judge: Judge, potential: Potential, grammar: PotentialGrammar): SearchSpace {
-  const field = new PotentialField(
-    potential,
-    grammar,
-    powerLawOf(judge.experiment.response.theory.cosmology),
-  );
+  const { cosmology, lastEll } = judge.experiment.response.theory;
+  const field = new PotentialField(potential, grammar, powerLawOf(cosmology), lastEll);
   const model = linearModel(judge, field.grid);
   return {
     field,

@@ -4,7 +4,8 @@ import { xAt } from '../spectrum.ts';
 import { Background } from './background.ts';
 import type { ConformalTime } from './conformal-time.ts';
 import type { Landscape } from './landscape.ts';
-import { LEAST_PAST, RUN_UP } from './solver.ts';
+import { REPORTING } from './precision.ts';
+import { RUN_UP } from './solver.ts';
 
 /** The scales that the CMB measures, in 1/Mpc: from the quadrupole to the damping tail. */
 export const OBSERVED_WAVENUMBERS = [1e-4, 0.3] as const;
@@ -42,7 +43,7 @@ export function fieldAtCrossing({ background, time, pivotTime }: ConformalTime, 
 
 function continuationOf(landscape: Landscape): Pick<InflationDiagnostics, 'fate' | 'efoldsLeft'> {
   const path = new Background(CONTINUATION_STEP, 2 * MAX_EFOLDS_LEFT);
-  const reason = path.follow(landscape, LEAST_PAST + RUN_UP, MAX_EFOLDS_LEFT);
+  const reason = path.follow(landscape, RUN_UP - REPORTING.leastSpan[0], MAX_EFOLDS_LEFT);
   const efoldsLeft = (path.length - 1 - path.pivotIndex) * path.step;
   if (reason === 'trapped' || reason === 'not-positive') return { fate: reason, efoldsLeft };
   return path.inflationEnded || reason === 'inflation-ends'

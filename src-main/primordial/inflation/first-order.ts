@@ -90,8 +90,12 @@ export class FirstOrderResponse {
       this.#speed,
       this.#pivotMode,
     ];
-    const resonantX = Math.hypot(SLOW_ROLL_X, (frequency * speed[pivot + this.#crossing]) / 2);
-    const resonance = Math.max(0, this.#crossing - Math.round(Math.log(resonantX) / this.#step));
+    let resonance = this.#crossing;
+    // The resonance depends on the field's speed at the resonance.
+    for (let pass = 0; pass < 2; pass++) {
+      const resonantX = Math.hypot(SLOW_ROLL_X, (frequency * speed[pivot + resonance]) / 2);
+      resonance = Math.max(0, this.#crossing - Math.round(Math.log(resonantX) / this.#step));
+    }
     const origin = field[pivot + resonance];
     let inPhase = 0;
     let quadrature = 0;
@@ -103,8 +107,13 @@ export class FirstOrderResponse {
     }
     const size = 2 * amplitude * frequency * Math.hypot(inPhase, quadrature);
     const offset = phase + Math.atan2(quadrature, inPhase);
+    const perSpeed = 1 / speed[pivot + resonance];
+    const chirp = frequency / (2 * perSpeed);
     for (let mode = 0; mode < gains.length; mode++) {
-      change[mode] += size * gains[mode] * quickCosine(frequency * field[mode + resonance] + offset);
+      // Where the field is faster the resonance comes earlier, and is weaker.
+      const drift = speed[mode + resonance] * perSpeed - 1;
+      const angle = frequency * field[mode + resonance] + offset - chirp * drift * drift;
+      change[mode] += size * gains[mode] * (1 - 1.5 * drift) * quickCosine(angle);
     }
   }
 }

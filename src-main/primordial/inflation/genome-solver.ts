@@ -5,28 +5,30 @@ import { GeneLandscape } from './gene-landscape.ts';
 import { FUNCTION_LOCUS, type PotentialGrammar, type Term } from './grammar.ts';
 import { type Harmonic, harmonicsOf, rippleOf } from './harmonics.ts';
 import { formulaLandscape, type Landscape } from './landscape.ts';
-import { FIRST_LN_K, LAST_LN_K } from './mode-grid.ts';
 import { barePrior, type Potential } from './potential.ts';
+import { type Precision, searchPrecision } from './precision.ts';
 import { requireSolved } from './solve.ts';
 import { InflationSolver } from './solver.ts';
 import type { UnphysicalReason } from './unphysical.ts';
 
 const LADDER = [
-  6, 8, 12, 16, 20, 24, 32, 40, 48, 56, 64, 72, 80, 96, 112, 128, 144, 160, 192, 224, 256, 320, 384, 448, 512,
-  640,
+  6, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 56, 64, 72, 80, 96, 112, 128, 144, 160, 192, 224, 256, 320,
+  384, 448, 512, 640,
 ];
 
-/** Tensors feel a feature only through H, so a coarse grid serves, and the CMB sees none beyond k = 0.3 per Mpc. */
-export const TENSOR_SAMPLING = { bandwidth: 4, stride: 2, order: 6, lastLnK: 1.8 };
-
-/** A harmonic that ripples P by less than this moves chi2 by about 0.02, and is not worth a higher rung. */
-const FAINTEST_RIPPLE = 1e-4;
+/** A harmonic that ripples P by less than this moves chi2 by about 0.03, and is not worth a higher rung. */
+const FAINTEST_RIPPLE = 2e-4;
+/**
+ * A ripple's relative error falls as about the sixth power of the bandwidth, so stronger ones get more room. These
+ * are the bandwidths of the faintest and the strongest, over their frequencies, and the ripple that gets just 1.
+ */
+const [LEAST_HEADROOM, MOST_HEADROOM, PLAIN_RIPPLE] = [0.75, 1.3, 0.01];
 /** The spectrum of a step or a bump of width 1 / b has fallen by 1e-4 at this multiple of b. */
 const LOCAL_BANDWIDTH = 6;
 /** Smooth genes that drive |U| past this are far from slow roll, and are solved again at the bandwidth below. */
 const STRONG_PUMP = 3;
 const VIOLENT_BANDWIDTH = 16;
-const PRIOR_TOLERANCE = 1e-4;
+const PRIOR_TOLERANCE = 3e-4;
 
 const rungAbove = (bandwidth: number): number =>
   LADDER.find((rung) => rung >= bandwidth) ?? LADDER[LADDER.length - 1];
@@ -35,32 +37,39 @@ export class GenomeSolver {
   readonly grammar: PotentialGrammar;
   /** The highest rung that a genome of the grammar can need. */
   readonly topBandwidth: number;
+  readonly precision: Precision;
   readonly #solvers = new Map<number, InflationSolver>();
   readonly #landscape: GeneLandscape;
   readonly #priorBandwidth: number;
   /** The field's highest speed while the modes leave the horizon, which sets how fast a harmonic can oscillate. */
   readonly #topSpeed: number;
 
-  constructor(potential: Potential, grammar: PotentialGrammar) {
+  constructor(potential: Potential, grammar: PotentialGrammar, lastEll: number) {
     this.grammar = grammar;
+    const mayHaveWalls = grammar.functions.some((name) => GENE_FUNCTIONS[name].family === 'smooth');
+    this.precision = searchPrecision(lastEll, mayHaveWalls);
     const prior = formulaLandscape(barePrior(potential));
     this.#priorBandwidth = this.#bandwidthOfPrior(potential, prior);
     this.#landscape = new GeneLandscape(prior, this.#priorBandwidth);
     const { background, clock } = this.#solverAt(this.#priorBandwidth);
-    const crossing = (n: number): number => clock.time[n] - clock.pivotTime;
-    this.#topSpeed = Math.max(
-      ...background.speed.filter(
-        (_, n) => n < background.length && crossing(n) > FIRST_LN_K && crossing(n) < LAST_LN_K,
-      ),
+    const crossings = background.speed.filter(
+      (_, n) => n < background.length && this.covers(clock.time[n] - clock.pivotTime),
     );
+    this.#topSpeed = Math.max(...crossings);
     const fastest = Float64Array.from(grammar.loci, ({ high }) => high);
     const needs = grammar.functions.map((_, choice) => {
       const term = this.termOf(fastest.with(FUNCTION_LOCUS, choice));
       return GENE_FUNCTIONS[term.name].family === 'ripple'
-        ? this.#rippleBandwidth(term.frequency)
+        ? this.#rippleBandwidth(term.frequency, MOST_HEADROOM)
         : this.#needOf(term);
     });
     this.topBandwidth = rungAbove(Math.max(VIOLENT_BANDWIDTH, this.#priorBandwidth, ...needs));
+  }
+
+  /** Whether a mode is among those that the search solves, and not a spare one. */
+  covers(lnK: number): boolean {
+    const [first, last] = this.precision.scalar.lnKRange;
+    return lnK >= first && lnK <= last;
   }
 
   /** A gene's term, mirrored as the landscape is. */
@@ -82,12 +91,19 @@ export class GenomeSolver {
       need = Math.max(need, this.#needOf(term));
     }
     for (const harmonic of harmonics) {
-      if (rippleOf(harmonic, this.grammar.velocity) < FAINTEST_RIPPLE) continue;
-      need = Math.max(need, this.#rippleBandwidth(harmonic.frequency));
+      const ripple = rippleOf(harmonic, this.grammar.velocity);
+      if (ripple < FAINTEST_RIPPLE) continue;
+      const headroom = Math.min(
+        MOST_HEADROOM,
+        Math.max(LEAST_HEADROOM, Math.sqrt(Math.cbrt(ripple / PLAIN_RIPPLE))),
+      );
+      need = Math.max(need, this.#rippleBandwidth(harmonic.frequency, headroom));
     }
     const bandwidth = rungAbove(need);
     // A harmonic too faint to resolve has to be left out. Left in, it would alias into one that is not faint.
-    const resolved = harmonics.filter(({ frequency }) => this.#rippleBandwidth(frequency) <= bandwidth);
+    const resolved = harmonics.filter(
+      ({ frequency }) => this.#rippleBandwidth(frequency, LEAST_HEADROOM) <= bandwidth,
+    );
     this.#landscape.modulate(resolved, terms);
     const result = this.#solveAt(bandwidth);
     const isViolent = typeof result !== 'string' && result.scalar.strongestPump > STRONG_PUMP;
@@ -108,14 +124,13 @@ export class GenomeSolver {
     return GENE_FUNCTIONS[name].family === 'local' ? LOCAL_BANDWIDTH * frequency * this.#topSpeed : 0;
   }
 
-  #rippleBandwidth(frequency: number): number {
-    const inLnK = frequency * this.#topSpeed;
-    return inLnK + Math.min(inLnK, 6);
+  #rippleBandwidth(frequency: number, headroom: number): number {
+    return headroom * frequency * this.#topSpeed + 2;
   }
 
   #solverAt(bandwidth: number): InflationSolver {
     let solver = this.#solvers.get(bandwidth);
-    if (!solver) this.#solvers.set(bandwidth, (solver = new InflationSolver(bandwidth, TENSOR_SAMPLING)));
+    if (!solver) this.#solvers.set(bandwidth, (solver = new InflationSolver(bandwidth, this.precision)));
     return solver;
   }
 
@@ -131,7 +146,7 @@ export class GenomeSolver {
       const solver = this.#solverAt(rung);
       const { grid, power } = solver.scalar;
       const agrees = (lnK: number, mode: number): boolean =>
-        lnK < FIRST_LN_K || lnK > LAST_LN_K || Math.abs(power[mode] / exact(lnK) - 1) < PRIOR_TOLERANCE;
+        !this.covers(lnK) || Math.abs(power[mode] / exact(lnK) - 1) < PRIOR_TOLERANCE;
       return !solver.solve(prior) && grid.lnK.every(agrees);
     });
     if (bandwidth) return bandwidth;

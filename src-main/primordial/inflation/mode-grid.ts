@@ -6,13 +6,7 @@
 // one table of exact de Sitter propagators serves them all, and U enters as a kick at each node.
 import erfc from '@stdlib/math-base-special-erfc';
 import { tabulate } from '../../numerics/matrix.ts';
-import { xAt } from '../spectrum.ts';
-
-/** The range that is solved, as ln(k / k*): 1e-5 to 1 per Mpc, with room for a grid that overshoots either end. */
-export const [FIRST_LN_K, LAST_LN_K] = [xAt(0.98e-5), xAt(1.02)];
-
-/** Below this X a mode is taken from a series in k^2 that all modes share. */
-const SUPERHORIZON_X = 0.25;
+import type { ModeSampling } from './precision.ts';
 
 export interface ModeGrid {
   /** The highest angular frequency in ln k that is resolved. */
@@ -40,12 +34,6 @@ export interface ModeGrid {
   projection: [number, number, number, number];
 }
 
-export interface ModeSampling {
-  stride?: number;
-  order?: number;
-  lastLnK?: number;
-}
-
 /** The de Sitter solution that decays outside the horizon. Its closed form cancels at small X. */
 const decayingAt = (X: number): number =>
   X < 0.2
@@ -56,7 +44,7 @@ const growingAt = (X: number): number => (Math.cos(X) / X + Math.sin(X)) / Math.
 
 export function modeGrid(
   bandwidth: number,
-  { stride = 1, order = 12, lastLnK = LAST_LN_K }: ModeSampling = {},
+  { lnKRange, stride, order, superhorizonX }: ModeSampling,
 ): ModeGrid {
   // A ripple of frequency w resonates at X = w / 2. U is faded out beyond that, gently enough to excite nothing.
   const fadeCentre = bandwidth / 2 + 4 + 1.6 * Math.sqrt(bandwidth);
@@ -64,7 +52,7 @@ export function modeGrid(
   const deepest = fadeCentre + 3.11 * fadeWidth;
   // Short enough that no alias of a ripple resonates either.
   const step = Math.min((2 * Math.PI) / (bandwidth + 2.5 * deepest), 1.7 / bandwidth);
-  const stepsOutside = Math.ceil(-Math.log(SUPERHORIZON_X) / step);
+  const stepsOutside = Math.ceil(-Math.log(superhorizonX) / step);
   const steps = stepsOutside + Math.ceil(Math.log(deepest) / step) + 1;
 
   // These run from n = -1, so that index i holds n = i - 1.
@@ -77,8 +65,8 @@ export function modeGrid(
   const fade = tabulate(steps, (n) => erfc((X[n + 1] - fadeCentre) / (Math.SQRT2 * fadeWidth)) / 2);
 
   const spare = order / 2 - 1;
-  const first = Math.floor(FIRST_LN_K / (stride * step)) - spare;
-  const last = Math.ceil(lastLnK / (stride * step)) + spare;
+  const first = Math.floor(lnKRange[0] / (stride * step)) - spare;
+  const last = Math.ceil(lnKRange[1] / (stride * step)) + spare;
   const [inner, innermost] = [steps, steps + 1];
   return {
     bandwidth,

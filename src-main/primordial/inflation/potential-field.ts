@@ -7,7 +7,6 @@ import { FirstOrderResponse } from './first-order.ts';
 import { GENE_FUNCTIONS } from './gene-functions.ts';
 import { GenomeSolver } from './genome-solver.ts';
 import { POSITION_LOCUS, type PotentialGrammar, SCALE_LOCUS } from './grammar.ts';
-import { FIRST_LN_K, LAST_LN_K } from './mode-grid.ts';
 import type { ModeSolver } from './modes.ts';
 import type { Potential } from './potential.ts';
 import type { InflationSolver } from './solver.ts';
@@ -51,14 +50,14 @@ export class PotentialField implements GeneField {
   readonly #transfers = new Map<InflationSolver, { scalar: Transfer; tensor: Transfer }>();
   readonly #firstOrder: FirstOrderResponse;
 
-  /** `powerLaw` is P0, the unit of the changes. */
-  constructor(potential: Potential, grammar: PotentialGrammar, powerLaw: PowerLaw) {
+  /** `powerLaw` is P0, the unit of the changes, and `lastEll` is the data's last multipole. */
+  constructor(potential: Potential, grammar: PotentialGrammar, powerLaw: PowerLaw, lastEll: number) {
     this.grammar = grammar;
-    this.solver = new GenomeSolver(potential, grammar);
+    this.solver = new GenomeSolver(potential, grammar, lastEll);
     this.#powerLaw = powerLaw;
     const top = this.solver.solvePrior(this.solver.topBandwidth);
     const { lnK, order } = top.scalar.grid;
-    const isSolved = (mode: number): boolean => lnK[mode] >= FIRST_LN_K && lnK[mode] <= LAST_LN_K;
+    const isSolved = (mode: number): boolean => this.solver.covers(lnK[mode]);
     this.grid = { scalar: lnK.filter((_, mode) => isSolved(mode)), tensor: top.tensor.grid.lnK, order };
     this.nodeCount = this.grid.scalar.length + this.grid.tensor.length;
     const gains = top.scalar.power.map((power, mode) => power / powerLawAt(powerLaw, lnK[mode]));

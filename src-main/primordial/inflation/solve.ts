@@ -6,9 +6,9 @@ import { type PrimordialSpectrum, xAt } from '../spectrum.ts';
 import type { Background } from './background.ts';
 import { diagnosticsOf, type InflationDiagnostics } from './diagnostics.ts';
 import { formulaLandscape } from './landscape.ts';
-import { FIRST_LN_K, LAST_LN_K } from './mode-grid.ts';
 import type { ModeSolver } from './modes.ts';
 import type { Potential } from './potential.ts';
+import { FIRST_LN_K, LAST_LN_K, REPORTING } from './precision.ts';
 import { InflationSolver } from './solver.ts';
 import { UNPHYSICAL, type UnphysicalReason } from './unphysical.ts';
 
@@ -90,7 +90,7 @@ export function solvePotential(potential: Potential): SolvedPotential | Unphysic
   // Too coarse a step can make a sound potential fail, so a failure stands only if no finer one succeeds.
   let failure: UnphysicalReason | undefined;
   for (let bandwidth = FIRST_BANDWIDTH; bandwidth <= LAST_BANDWIDTH; bandwidth *= 2) {
-    const fine = new InflationSolver(bandwidth);
+    const fine = new InflationSolver(bandwidth, REPORTING);
     const reason = fine.solve(landscape);
     failure = reason ? (failure ?? reason) : undefined;
     if (!reason && coarse && isSampledSmoothly(fine.background)) {

@@ -1,21 +1,16 @@
 import { Background } from './background.ts';
 import { ConformalTime } from './conformal-time.ts';
 import type { Landscape } from './landscape.ts';
-import { FIRST_LN_K, modeGrid, type ModeSampling } from './mode-grid.ts';
+import { modeGrid } from './mode-grid.ts';
 import { earliestOf, latestOf, ModeSolver, STENCIL_REACH } from './modes.ts';
+import type { Precision } from './precision.ts';
 import type { UnphysicalReason } from './unphysical.ts';
 
-/**
- * The background reaches back at least to where the first mode has -k eta = 115, whatever the bandwidth. Otherwise a
- * wall in the past would make a potential valid at one resolution and not at another.
- */
-export const LEAST_PAST = 4.75 - FIRST_LN_K;
 /** In e-folds: the run-up in which the field forgets its starting speed, as aimed for and as accepted. */
 export const RUN_UP = 1.5;
 const SHORTEST_RUN_UP = 0.75;
 const MAX_ATTEMPTS = 5;
-/** In e-folds after the last mode is well outside the horizon: as aimed for, and as accepted if inflation ends. */
-const FREEZING = 2.5;
+/** The least freezing, in e-folds, that is accepted if inflation ends. */
 const SHORTEST_FREEZING = 1.2;
 const MAX_EFOLDS = 60;
 /** Two polarisations, each with h = 2 v / a. */
@@ -27,13 +22,15 @@ export class InflationSolver {
   readonly clock: ConformalTime;
   readonly scalar: ModeSolver;
   readonly tensor: ModeSolver;
+  readonly #precision: Precision;
 
-  constructor(bandwidth: number, tensors: ModeSampling & { bandwidth: number } = { bandwidth }) {
-    this.scalar = new ModeSolver(modeGrid(bandwidth), FREEZING);
-    this.tensor = new ModeSolver(modeGrid(tensors.bandwidth, tensors), FREEZING);
-    // Any ratio of steps but 1 or 1/2 would alias the error of interpolation into the band that resonates.
-    const { step } = this.scalar.grid;
-    this.background = new Background(bandwidth <= 8 ? step : step / 2, MAX_EFOLDS);
+  constructor(bandwidth: number, precision: Precision) {
+    const { scalar, tensor, substeps, freezing } = precision;
+    this.#precision = precision;
+    [this.scalar, this.tensor] = [scalar, tensor].map(
+      (sampling) => new ModeSolver(modeGrid(sampling.bandwidth ?? bandwidth, sampling), freezing),
+    );
+    this.background = new Background(this.scalar.grid.step / substeps, MAX_EFOLDS);
     this.clock = new ConformalTime(this.background);
   }
 
@@ -50,10 +47,12 @@ export class InflationSolver {
 
   #followBackground(landscape: Landscape): UnphysicalReason | undefined {
     const { background, clock, scalar, tensor } = this;
-    const earliest = Math.max(LEAST_PAST, earliestOf(scalar.grid), earliestOf(tensor.grid));
-    const latest = Math.max(latestOf(scalar.grid), latestOf(tensor.grid));
+    const { leastSpan, freezing } = this.#precision;
+    const earliest = Math.max(-leastSpan[0], earliestOf(scalar.grid), earliestOf(tensor.grid));
+    const latest = Math.max(leastSpan[1], latestOf(scalar.grid), latestOf(tensor.grid));
+    const after = latest + freezing + STENCIL_REACH * background.step;
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const reason = background.follow(landscape, earliest + RUN_UP + attempt, latest + FREEZING);
+      const reason = background.follow(landscape, earliest + RUN_UP + attempt, after);
       if (reason) return reason;
       if (background.length <= 2 * STENCIL_REACH) return 'inflation-ends';
       clock.update();
