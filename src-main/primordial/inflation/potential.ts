@@ -41,7 +41,7 @@ export const PRIORS = {
   hilltop: {
     prior: product(V0, difference(1, quotient(power(phi, 2), power(variable('Lambda'), 2)))),
     // The paper prints V0 = 1.084e-10, which puts the power 2.5% above Planck's. This V0 is refitted.
-    constants: { V0: 1.0572e-10, Lambda: 10.976, phiCMB: 1.241 },
+    constants: { V0: 1.0571e-10, Lambda: 10.976, phiCMB: 1.241 },
   },
 } satisfies Record<string, Pick<Potential, 'prior' | 'constants'>>;
 
