@@ -70,7 +70,7 @@ export default defineConfig(
         {
           patterns: [
             {
-              regex: '^node:|/src-main/(?!presentation/|foundation/errors|exports/tables|server/protocol)',
+              regex: '^node:|/src-main/(?!presentation/|foundation/errors|exports/tables|server/bridge)',
               allowTypeImports: true,
               message: 'The window has no Node: import only types and pure code.',
             },

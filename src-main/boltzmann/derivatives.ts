@@ -83,13 +83,15 @@ export async function derivativeOf(
   return spectraFrom((name) => above[name].map((value, ell) => (value - below[name][ell]) / (2 * step)));
 }
 
+export const derivativesKey = (theory: Theory): string =>
+  cacheKey('derivatives', [smoothParameters(theory), STEPS]);
+
 export function loadDerivatives(
   theory: Theory,
   cacheFolder: string,
   supervision: Supervision = {},
 ): Promise<Derivatives> {
-  const key = cacheKey('derivatives', [smoothParameters(theory), STEPS]);
-  return cached(key, cacheFolder, supervision, async () => {
+  return cached(derivativesKey(theory), cacheFolder, supervision, async () => {
     const entries: [CosmologicalParameter, AngularSpectra][] = [];
     for (const parameter of COSMOLOGICAL_PARAMETERS) {
       const fraction = entries.length / COSMOLOGICAL_PARAMETERS.length;

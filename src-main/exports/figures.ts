@@ -1,10 +1,8 @@
 import { readFile } from 'node:fs/promises';
+import { PNG_ZOOM } from '../presentation/chart-theme.ts';
 import type { Figure } from '../presentation/view.ts';
 import type { ExportFile, ExportFormat } from './subject.ts';
 import { figureCsv, namedParts } from './tables.ts';
-
-/** 1920 pixels across: over 300 dots an inch at the width of a page. */
-const PNG_ZOOM = 3;
 
 let rasteriser: Promise<(svg: string) => Uint8Array> | undefined;
 
@@ -38,14 +36,14 @@ export const figuresFormat: ExportFormat = {
   title: 'Figures',
   description: 'Every figure as SVG and PNG, with its numbers as CSV.',
   async filesOf(subject) {
-    const { svgOf } = await import('../presentation/chart-svg.ts');
+    const { picturesOf } = await import('../presentation/chart-svg.ts');
+    const pictures = namedParts(subject.views(), ({ figures, labels }) => picturesOf(figures, labels));
     const files: ExportFile[] = [];
-    for (const { name, part, labels } of namedParts(subject.views(), ({ figures }) => figures)) {
-      const svg = svgOf(part, labels);
+    for (const { name, part, labels } of pictures) {
       files.push(
-        { path: `figures/${name}.svg`, content: svg },
-        { path: `figures/${name}.png`, content: await rasterise(svg) },
-        { path: `figures/${name}.csv`, content: figureCsv(part, labels) },
+        { path: `figures/${name}.svg`, content: part.svg },
+        { path: `figures/${name}.png`, content: await rasterise(part.svg) },
+        { path: `figures/${name}.csv`, content: figureCsv(part.panels, labels) },
       );
     }
     return files;

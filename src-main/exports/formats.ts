@@ -4,6 +4,7 @@ import { cobayaFormat } from './cobaya-bundle.ts';
 import { figuresFormat } from './figures.ts';
 import { formulaFormat } from './formulas.ts';
 import { bibtexFormat, manifestFormat } from './records.ts';
+import { reportFormat } from './report.ts';
 import { angularFormat, powerFormat } from './spectra.ts';
 import type { ExportFormat } from './subject.ts';
 import { tablesFormat } from './tables.ts';
@@ -18,6 +19,7 @@ export const EXPORT_FORMATS: ExportFormat[] = [
   formulaFormat,
   tablesFormat,
   figuresFormat,
+  reportFormat,
   bibtexFormat,
   manifestFormat,
 ];

@@ -51,12 +51,18 @@ function numbersOf(series: Series): Cell[][] {
   }
 }
 
-export function figureCsv({ x, y, series }: Figure, labels: string[]): string {
+/** Of one figure, whose axes head the columns; or of a corner plot's panels, whose ids come before the series' names. */
+export function figureCsv(panels: Figure[], labels: string[]): string {
+  const alone = panels.length === 1;
+  const series = panels.flatMap(({ id, series }) =>
+    series.map((one) => (alone ? one : { ...one, name: `${id} ${one.name ?? ''}`.trim() })),
+  );
   const rows = series.flatMap((one, index) =>
     numbersOf(one).map((row) => [index, one.name ?? null, one.kind, ...row]),
   );
+  const axes = alone ? [panels[0].x.label, panels[0].y.label] : ['x', 'y'];
   return csvOf([
-    ['series', 'name', 'kind', x.label, y.label, 'error', 'low', 'high', 'labels'],
+    ['series', 'name', 'kind', ...axes, 'error', 'low', 'high', 'labels'],
     ...rows.map((row, index) => [...row, index === 0 ? labels.join('; ') : null]),
   ]);
 }

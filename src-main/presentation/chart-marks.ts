@@ -31,7 +31,7 @@ const FARTHEST_PIXEL = 1e5;
 const CROWD = 400;
 
 const rounded = (pixel: number): number =>
-  Math.round(Math.max(-FARTHEST_PIXEL, Math.min(FARTHEST_PIXEL, pixel)) * 20) / 20;
+  Math.round(Math.max(-FARTHEST_PIXEL, Math.min(FARTHEST_PIXEL, pixel)) * 100) / 100;
 
 export function pixelsOf({
   left,
@@ -102,7 +102,7 @@ export function marksOf(series: Series, frame: Frame, colour: string): Mark[] {
         if (Number.isNaN(x + y)) return;
         dots += `M${x} ${y}h0.1`;
         if (error && Number.isFinite(error))
-          bars += `M${x} ${floored(value - error)}V${pixel.y(value + error)}`;
+          bars += `M${x} ${floored(value - error)}V${floored(value + error)}`;
       });
       const crowded = series.x.length > CROWD;
       return [
@@ -122,7 +122,9 @@ export function marksOf(series: Series, frame: Frame, colour: string): Mark[] {
     }
     case 'histogram': {
       const edges = series.edges.map(pixel.x);
-      const steps = series.counts.map((count, i) => `V${floored(count)}H${edges[i + 1]}`).join('');
+      const steps = series.counts
+        .map((count, i) => `V${floored(Number.isFinite(count) ? count : 0)}H${edges[i + 1]}`)
+        .join('');
       const path = steps && `M${edges[0]} ${floored(0)}${steps}V${floored(0)}`;
       return [filled(path && `${path}Z`, 0.3), stroked(path, 1.2)];
     }

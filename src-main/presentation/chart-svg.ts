@@ -1,18 +1,55 @@
-import { init, use } from 'echarts/core';
+import { init, use, type EChartsCoreOption } from 'echarts/core';
 import { SVGRenderer } from 'echarts/renderers';
-import { chartOption, PAPER, type ChartLayout } from './chart.ts';
+import { cornerSheetOf } from './chart-corner.ts';
+import { captionsOption, chartOption, notesHeight, PAPER, TITLE_HEIGHT, type ChartLayout } from './chart.ts';
 import type { Figure } from './view.ts';
 
 use([SVGRenderer]);
 
-/** Dark on white. Given labels, the figure carries them and its title. */
-export function svgOf(figure: Figure, labels?: string[], size: ChartLayout = PAPER): string {
-  const chart = init(null, null, { renderer: 'svg', ssr: true, width: size.width, height: size.height });
+const CORNER_WIDTH = 900;
+
+/** A file's worth: one figure, or all the panels of a corner plot. */
+export interface Picture {
+  id: string;
+  panels: Figure[];
+  svg: string;
+}
+
+function rendered(option: EChartsCoreOption, { width, height }: ChartLayout): string {
+  const chart = init(null, null, { renderer: 'svg', ssr: true, width, height });
   try {
-    chart.setOption({ ...chartOption(figure, 'light', { ...size, labels }), backgroundColor: '#fff' });
+    chart.setOption({ ...option, backgroundColor: '#fff' });
     // The style sheet holds only rules for hovering.
     return chart.renderToSVGString().replace(/<style[^]*?<\/style>/, '');
   } finally {
     chart.dispose();
   }
+}
+
+/** Dark on white, with its title and its labels. */
+export function svgOf(figure: Figure, labels: string[]): string {
+  const layout = { ...PAPER, labels };
+  return rendered(chartOption(figure, 'light', layout), layout);
+}
+
+function cornerSvgOf(figures: Figure[], labels: string[]): string {
+  const { panels, height } = cornerSheetOf(figures, CORNER_WIDTH - 10);
+  const sheet = { width: CORNER_WIDTH, height: TITLE_HEIGHT + height, labels };
+  sheet.height += notesHeight(sheet);
+  const drawn = panels.map(({ figure, left, top, layout }) =>
+    rendered(chartOption(figure, 'light', layout), layout).replace(
+      '<svg ',
+      `<svg x="${left}" y="${TITLE_HEIGHT + top}" `,
+    ),
+  );
+  const background = rendered(captionsOption('Posterior', 12, 'light', sheet), sheet);
+  return `${background.slice(0, background.lastIndexOf('</svg>'))}${drawn.join('\n')}</svg>`;
+}
+
+export function picturesOf(figures: Figure[], labels: string[]): Picture[] {
+  const { plain = [], corner } = Object.groupBy(figures, (figure) => (figure.corner ? 'corner' : 'plain'));
+  return [
+    ...plain.map((figure) => ({ id: figure.id, panels: [figure], svg: svgOf(figure, labels) })),
+    ...(corner ? [{ id: 'corner', panels: corner, svg: cornerSvgOf(corner, labels) }] : []),
+  ];
 }

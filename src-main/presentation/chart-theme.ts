@@ -2,6 +2,9 @@ import type { Series } from './view.ts';
 
 export type Theme = 'light' | 'dark';
 
+/** 1920 pixels across: over 300 dots an inch at the width of a page. */
+export const PNG_ZOOM = 3;
+
 /** Six of Okabe and Ito's colours for colour-blind readers, then two of Paul Tol's; lightened for a dark page. */
 export const THEMES = {
   light: {

@@ -3,6 +3,7 @@ import { CustomChart } from 'echarts/charts';
 import { GridSimpleComponent, LegendPlainComponent, TitleComponent } from 'echarts/components';
 import { format, use, type EChartsCoreOption } from 'echarts/core';
 import { rulerOf, type Ruler } from './chart-axis.ts';
+import { CORNER_MARGINS } from './chart-corner.ts';
 import { frameMark, marksOf, type Frame, type Mark } from './chart-marks.ts';
 import { colourOf, THEMES, type Theme } from './chart-theme.ts';
 import type { Figure, Series } from './view.ts';
@@ -16,6 +17,8 @@ export interface ChartLayout {
   labels?: string[];
   /** Series that belong to other table rows than this one are dimmed. */
   highlight?: string;
+  /** For a panel of a corner plot: the edges of the sheet that it lies on. */
+  outer?: { left: boolean; bottom: boolean };
 }
 
 export const PAPER: ChartLayout = { width: 640, height: 420 };
@@ -24,6 +27,7 @@ export const PAPER: ChartLayout = { width: 640, height: 420 };
 const FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans Condensed', sans-serif";
 const LEGEND = { icon: 16, gap: 12, row: 18, longestName: 48 };
 const NOTE_LINE = 13;
+export const TITLE_HEIGHT = 26;
 
 const ICONS = {
   line: 'path://M0 0h16v2H0z',
@@ -74,7 +78,32 @@ function noteLines({ labels = [], width }: ChartLayout): string[] {
   return wrap(words, (word) => widthOf(`${word} `, 10), width * 0.92).map((row) => row.join(' '));
 }
 
+export function notesHeight(layout: ChartLayout): number {
+  const lines = noteLines(layout).length;
+  return lines && lines * NOTE_LINE + 8;
+}
+
+function cornerFrameOf(
+  figure: Figure,
+  { width, height }: ChartLayout,
+  outer: NonNullable<ChartLayout['outer']>,
+): Frame {
+  const { left, bottom, gap } = CORNER_MARGINS;
+  const [x, y] = [rulerOf(figure, 'x', 2.5), rulerOf(figure, 'y', 3)];
+  const onDiagonal = figure.corner?.row === figure.corner?.column;
+  return {
+    left: (outer.left ? left : 0) + gap + 0.5,
+    top: gap + 0.5,
+    width: width - (outer.left ? left : 0) - 2 * gap,
+    height: height - (outer.bottom ? bottom : 0) - 2 * gap,
+    x,
+    // A marginal density's height means nothing.
+    y: onDiagonal ? { ...y, ticks: [], minorTicks: [] } : y,
+  };
+}
+
 export function frameOf(figure: Figure, layout: ChartLayout): Frame {
+  if (layout.outer) return cornerFrameOf(figure, layout, layout.outer);
   const y = rulerOf(figure, 'y', Math.max(3, layout.height / 65));
   const widestLabel = Math.max(0, ...y.ticks.map(({ text, exponent = '' }) => widthOf(text + exponent, 11)));
   // Stacked figures line up unless one has unusually long labels.
@@ -82,9 +111,8 @@ export function frameOf(figure: Figure, layout: ChartLayout): Frame {
   const width = Math.max(20, Math.floor(layout.width - left - 16));
   const names = legendEntries(figure).map(([name]) => legendName(name));
   const legendRows = wrap(names, (name) => widthOf(name, 11) + LEGEND.icon + 5 + LEGEND.gap, width).length;
-  const top = (layout.labels ? 26 : 0) + legendRows * LEGEND.row + 8.5;
-  const notes = noteLines(layout).length;
-  const height = Math.max(20, Math.floor(layout.height - top - 42 - (notes && notes * NOTE_LINE + 8)));
+  const top = (layout.labels ? TITLE_HEIGHT : 0) + legendRows * LEGEND.row + 8.5;
+  const height = Math.max(20, Math.floor(layout.height - top - 42 - notesHeight(layout)));
   return { left, top, width, height, y, x: rulerOf(figure, 'x', Math.max(2.5, width / 85)) };
 }
 
@@ -140,6 +168,34 @@ function seriesOption(marks: Mark[], more: object, dimming = 1): object {
 const depthOf = ({ faint, kind }: Series): number =>
   faint ? 1 : { band: 2, histogram: 2, rule: 3, points: 4, line: 5 }[kind];
 
+/** The title and the labels, if the layout asks for them. */
+export function captionsOption(
+  title: string,
+  left: number,
+  theme: Theme,
+  layout: ChartLayout,
+): EChartsCoreOption {
+  const { ink, muted } = THEMES[theme];
+  const caption = (text: string, place: object, textStyle: object): object => ({
+    text,
+    padding: 0,
+    ...place,
+    textStyle: { fontWeight: 400, ...textStyle },
+  });
+  return {
+    animation: false,
+    textStyle: { fontFamily: FONT },
+    title: layout.labels && [
+      caption(printable(title), { left, top: 8 }, { color: ink, fontSize: 13 }),
+      caption(
+        noteLines(layout).join('\n'),
+        { left: 12, bottom: 6 },
+        { color: muted, fontSize: 10, lineHeight: NOTE_LINE },
+      ),
+    ],
+  };
+}
+
 export function chartOption(
   figure: Figure,
   theme: Theme,
@@ -162,28 +218,11 @@ export function chartOption(
     ),
   );
   return {
-    animation: false,
-    textStyle: { fontFamily: FONT },
-    title: layout.labels && [
-      {
-        text: printable(figure.title),
-        left,
-        top: 8,
-        padding: 0,
-        textStyle: { color: ink, fontSize: 13, fontWeight: 400 },
-      },
-      {
-        text: noteLines(layout).join('\n'),
-        left: 12,
-        bottom: 6,
-        padding: 0,
-        textStyle: { color: muted, fontSize: 10, fontWeight: 400, lineHeight: NOTE_LINE },
-      },
-    ],
+    ...captionsOption(figure.title, left, theme, layout),
     legend: {
       left,
       width,
-      top: layout.labels ? 30 : 4,
+      top: (layout.labels ? TITLE_HEIGHT : 0) + 4,
       padding: 0,
       itemWidth: LEGEND.icon,
       itemHeight: 9,
@@ -201,8 +240,11 @@ export function chartOption(
       })),
     },
     grid: { left, top, width, height, outerBoundsMode: 'none' },
-    xAxis: axisOption(figure.x.label, frame.x, 24, ink),
-    yAxis: axisOption(figure.y.label, frame.y, left - 18, ink),
+    xAxis: { ...axisOption(figure.x.label, frame.x, 24, ink), show: layout.outer?.bottom ?? true },
+    yAxis: {
+      ...axisOption(figure.y.label, frame.y, left - 18, ink),
+      show: !layout.outer || (layout.outer.left && frame.y.ticks.length > 0),
+    },
     series: [...drawn, seriesOption([frameMark(frame, ink)], { z: 6 })],
   };
 }

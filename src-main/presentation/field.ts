@@ -17,5 +17,5 @@ export interface Field {
   onlyIf?: Record<string, string>;
 }
 
-export const appliesTo = ({ onlyIf = {} }: Field, values: Record<string, unknown>): boolean =>
+export const appliesTo = ({ onlyIf = {} }: Pick<Field, 'onlyIf'>, values: Record<string, unknown>): boolean =>
   Object.entries(onlyIf).every(([key, value]) => values[key] === value);

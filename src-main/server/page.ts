@@ -5,7 +5,9 @@ import { rendererFolder } from '../foundation/installation.ts';
 
 const CONTENT_POLICY = [
   "default-src 'none'",
-  ...['script', 'style', 'font', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
+  ...['script', 'style', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),
+  // A figure is saved as PNG by way of an image of its SVG.
+  "img-src 'self' blob:",
   ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
 ].join('; ');
 

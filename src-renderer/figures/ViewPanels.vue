@@ -1,0 +1,83 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { colourOf } from '../../src-main/presentation/chart-theme.ts';
+import type { Table, View } from '../../src-main/presentation/view.ts';
+import { useAppearance } from '../stores/appearance.ts';
+import CornerPanel from './CornerPanel.vue';
+import FigurePanel from './FigurePanel.vue';
+import TablePanel from './TablePanel.vue';
+
+/** `leadingTables` of the tables come before the figures. `shownLabels` are those that the page has already. */
+const {
+  view,
+  leadingTables = 0,
+  shownLabels = [],
+  selected,
+} = defineProps<{
+  view: View;
+  leadingTables?: number;
+  shownLabels?: string[];
+  selected?: string[];
+}>();
+defineEmits<{ toggle: [key: string] }>();
+
+const appearance = useAppearance();
+const pointedAt = ref<string>();
+const figures = computed(() => Object.groupBy(view.figures, ({ corner }) => (corner ? 'corner' : 'plain')));
+const newLabels = computed(() => view.labels.filter((label) => !shownLabels.includes(label)));
+const colours = computed(() => {
+  const series = view.figures.flatMap(({ series }) => series);
+  return new Map(
+    series.flatMap(({ key, colour }) => (key ? [[key, colourOf(colour, appearance.theme)]] : [])),
+  );
+});
+const isOfChains = ({ rows }: Table): boolean =>
+  rows.length > 0 && rows.every(({ key }) => /^\d+:\d+$/.test(key));
+</script>
+
+<template>
+  <div class="stack">
+    <p v-if="view.summary || newLabels.length" class="summary">
+      {{ view.summary }}
+      <span v-for="label in newLabels" :key="label" class="tag warm">{{ label }}</span>
+    </p>
+    <template
+      v-for="(tables, part) in [view.tables.slice(0, leadingTables), view.tables.slice(leadingTables)]"
+      :key="part"
+    >
+      <template v-if="part === 1">
+        <div v-if="figures.plain" class="figures">
+          <FigurePanel
+            v-for="figure in figures.plain"
+            :key="figure.id"
+            :figure
+            :labels="view.labels"
+            :highlight="pointedAt && colours.has(pointedAt) ? pointedAt : undefined"
+          />
+        </div>
+        <CornerPanel v-if="figures.corner" :figures="figures.corner" :labels="view.labels" />
+      </template>
+      <TablePanel
+        v-for="table in tables"
+        :key="table.id"
+        :table
+        :labels="view.labels"
+        :colours
+        :selected="isOfChains(table) ? selected : undefined"
+        @toggle="$emit('toggle', $event)"
+        @point="pointedAt = $event"
+      />
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.figures {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(max(360px, 31%), 1fr));
+  gap: 12px;
+}
+.summary .tag {
+  margin-left: 6px;
+}
+</style>

@@ -1,0 +1,13 @@
+import type { DatasetState } from '../../src-main/datasets/dataset.ts';
+
+export const PLANCK_2018 = { id: 'planck2018', members: ['plik-lite', 'lowl-tt', 'lowl-ee', 'lensing'] };
+
+/** Published data for a first search: as much of Planck 2018 as is here, or else any one set. */
+export function usableData(datasets: DatasetState[]): string[] | undefined {
+  const installed = datasets
+    .filter(({ state, caveat }) => state === 'installed' && !caveat)
+    .map(({ id }) => id);
+  const planck = PLANCK_2018.members.filter((id) => installed.includes(id));
+  if (planck.length === PLANCK_2018.members.length) return [PLANCK_2018.id];
+  return installed.length === 0 ? undefined : planck.length > 0 ? planck : installed.slice(0, 1);
+}

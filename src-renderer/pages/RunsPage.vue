@@ -1,0 +1,155 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { useRouter } from 'vue-router';
+import type { Cell } from '../../src-main/presentation/view.ts';
+import type { RunSummary } from '../../src-main/workbench/api.ts';
+import PathButton from '../components/PathButton.vue';
+import RunStatus from '../components/RunStatus.vue';
+import SortHeading from '../components/SortHeading.vue';
+import { PAGE_OF_ROWS, useSorting } from '../composables/sorting.ts';
+import { bestChainOf, chi2Text, dataText, dateText, matches } from '../format.ts';
+import DeleteDialog from '../run/DeleteDialog.vue';
+import RunActions from '../run/RunActions.vue';
+import { useWorkspace } from '../stores/workspace.ts';
+import FirstStart from './FirstStart.vue';
+
+const COLUMNS = {
+  Run: ({ run }) => run,
+  Name: ({ name }) => name,
+  Data: dataText,
+  Status: ({ status }) => status,
+  'Best Δχ²': (search) => bestChainOf(search)?.deltaChi2.total ?? null,
+  Significance: ({ significance }) => significance,
+  Created: ({ createdAt }) => createdAt,
+} satisfies Record<string, (search: RunSummary) => Cell>;
+
+const workspace = useWorkspace();
+const router = useRouter();
+const sorting = useSorting<keyof typeof COLUMNS>();
+const [filter, limit, deleting] = [ref(''), ref(PAGE_OF_ROWS), ref(false)];
+const ticked = ref<number[]>([]);
+
+const rows = computed(() =>
+  sorting.sorted(
+    workspace.searches.filter((search) => matches(search, filter.value)),
+    (search, column) => COLUMNS[column](search),
+  ),
+);
+/** Only what the filter shows can be compared or deleted. */
+const chosen = computed(() => rows.value.filter(({ run }) => ticked.value.includes(run)));
+const allChosen = computed({
+  get: () => rows.value.length > 0 && chosen.value.length === rows.value.length,
+  set: (all) => (ticked.value = all ? rows.value.map(({ run }) => run) : []),
+});
+
+async function importRun(path: string): Promise<void> {
+  const { run } = await workspace.changeRuns('importRun', { path });
+  await router.push(`/runs/${run}`);
+}
+</script>
+
+<template>
+  <FirstStart v-if="workspace.searches.length === 0">
+    <p class="muted">
+      Sent a run by a colleague?
+      <PathButton class="link" what="file" title="Import a run" verb="Import" :use="importRun"
+        >Import it…</PathButton
+      >
+    </p>
+  </FirstStart>
+  <div v-else class="page">
+    <div class="row">
+      <h1 class="grow">Runs</h1>
+      <input v-model="filter" type="search" placeholder="Filter" aria-label="Filter runs" />
+      <button
+        :disabled="!chosen.length"
+        @click="router.push(`/compare?runs=${chosen.map(({ run }) => run)}`)"
+      >
+        Compare
+      </button>
+      <button :disabled="!chosen.length" @click="deleting = true">Delete…</button>
+      <PathButton what="file" title="Import a run" verb="Import" :use="importRun">Import…</PathButton>
+    </div>
+    <div class="card">
+      <table aria-label="Runs">
+        <thead>
+          <tr>
+            <th><input v-model="allChosen" type="checkbox" aria-label="Select all" /></th>
+            <SortHeading
+              v-for="(_, column) in COLUMNS"
+              :key="column"
+              :sorting
+              :column
+              :class="{ number: column === 'Best Δχ²' }"
+            >
+              {{ column }}
+            </SortHeading>
+            <th aria-label="Actions" />
+          </tr>
+        </thead>
+        <tbody>
+          <tr v-for="search in rows.slice(0, limit)" :key="search.run">
+            <td>
+              <input
+                v-model="ticked"
+                type="checkbox"
+                :value="search.run"
+                :aria-label="`Select run ${search.run}`"
+              />
+            </td>
+            <td class="muted">{{ search.run }}</td>
+            <td class="name">
+              <RouterLink :to="`/runs/${search.run}`" class="clip" :title="search.name">{{
+                search.name
+              }}</RouterLink>
+              <p v-if="search.notes" class="muted small clip" :title="search.notes">{{ search.notes }}</p>
+            </td>
+            <td>
+              {{ dataText(search) }}
+              <template v-for="caveat in search.caveats" :key="caveat">
+                <span v-if="caveat !== dataText(search)" class="tag warm">{{ caveat }}</span>
+              </template>
+            </td>
+            <td><RunStatus :run="search" /></td>
+            <td class="number">{{ chi2Text(bestChainOf(search)?.deltaChi2.total) }}</td>
+            <td class="muted small significance clip" :title="search.significance">
+              {{ search.significance }}
+            </td>
+            <td class="muted small clip">{{ dateText(search.createdAt) }}</td>
+            <td><RunActions :run="search" compact /></td>
+          </tr>
+        </tbody>
+      </table>
+      <p v-if="rows.length === 0" class="empty">No run matches “{{ filter }}”.</p>
+      <button v-if="rows.length > limit" class="link" @click="limit *= 4">
+        Show more of the {{ rows.length }} runs
+      </button>
+    </div>
+    <DeleteDialog v-if="deleting" :runs="chosen" @close="deleting = false" />
+  </div>
+</template>
+
+<style scoped>
+.card {
+  padding: 4px 6px;
+}
+td {
+  padding-block: 6px;
+}
+.name {
+  width: 27%;
+  max-width: 0;
+}
+.name a {
+  display: block;
+  font-weight: 600;
+}
+.significance {
+  width: 22%;
+  max-width: 0;
+}
+td:first-child,
+td:last-child {
+  width: 1%;
+}
+</style>

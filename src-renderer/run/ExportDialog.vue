@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { reactive, ref } from 'vue';
+import type { RunSummary } from '../../src-main/workbench/api.ts';
+import { ask } from '../api.ts';
+import FormDialog from '../components/FormDialog.vue';
+import { countText } from '../format.ts';
+import PathInput from '../forms/PathInput.vue';
+import { useWorkspace } from '../stores/workspace.ts';
+
+const { run, chain } = defineProps<{ run: RunSummary; chain?: number }>();
+defineEmits<{ close: [] }>();
+const offered = useWorkspace().description?.exportFormats ?? [];
+const request = reactive({
+  run: run.run,
+  chain,
+  formats: offered
+    .map(({ id }) => id)
+    .filter((id) => (localStorage.getItem('formats') ?? 'pk,formula,table,figures').split(',').includes(id)),
+  out: `~/primordia-run-${run.run}`,
+  overwrite: false,
+});
+const written = ref<string[]>();
+
+async function write(): Promise<void> {
+  written.value = undefined;
+  localStorage.setItem('formats', request.formats.join());
+  written.value = (await ask('exportRun', request)).files;
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="`Export run ${run.run}, ${request.chain === undefined ? 'best chain' : `chain ${request.chain}`}`"
+    verb="Export"
+    stays
+    :disabled="!request.formats.length || !request.out.trim()"
+    :submit="write"
+    @close="$emit('close')"
+  >
+    <div class="formats">
+      <label v-for="{ id, title, description } in offered" :key="id" class="option">
+        <input v-model="request.formats" type="checkbox" :value="id" />
+        <span
+          >{{ title }}<br /><span class="muted small">{{ description }}</span></span
+        >
+      </label>
+    </div>
+    <PathInput v-model="request.out" what="folder" label="Folder" />
+    <label class="row"
+      ><input v-model="request.overwrite" type="checkbox" />Replace files of the same name</label
+    >
+    <template #outcome>
+      <details v-if="written">
+        <summary role="status">
+          <span class="tag good">done</span> Wrote {{ countText(written.length, 'file') }}.
+        </summary>
+        <pre class="mono">{{ written.join('\n') }}</pre>
+      </details>
+    </template>
+  </FormDialog>
+</template>
+
+<style scoped>
+.formats {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+}
+.option {
+  align-items: start;
+  line-height: 1.3;
+}
+.option input {
+  margin-top: 2px;
+}
+pre {
+  max-height: 120px;
+  margin: 6px 0 0;
+  overflow: auto;
+}
+</style>

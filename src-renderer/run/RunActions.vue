@@ -1,0 +1,72 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { useRouter } from 'vue-router';
+import type { RunSummary } from '../../src-main/workbench/api.ts';
+import PopMenu from '../components/PopMenu.vue';
+import { isUnderWay } from '../format.ts';
+import { useWorkspace } from '../stores/workspace.ts';
+import DeleteDialog from './DeleteDialog.vue';
+import ExportDialog from './ExportDialog.vue';
+import { EXTENSIBLE } from './extensible.ts';
+import ExtendDialog from './ExtendDialog.vue';
+import RenameDialog from './RenameDialog.vue';
+
+/** For a search or a study. `compact` puts every action in the menu. */
+const { run, compact } = defineProps<{ run: RunSummary; chain?: number; compact?: boolean }>();
+const emit = defineEmits<{ deleted: [] }>();
+const workspace = useWorkspace();
+const router = useRouter();
+const dialog = ref<'extend' | 'export' | 'rename' | 'delete'>();
+
+const actions = computed(() => {
+  const [id, isSearch, underWay] = [{ run: run.run }, run.kind === 'search', isUnderWay(run)];
+  const hasResults = run.chains.length > 0;
+  const offered = [
+    { name: 'Pause', when: underWay, act: () => workspace.changeRuns('pauseRun', id) },
+    {
+      name: 'Resume',
+      when: !underWay && run.status !== 'finished',
+      act: () => workspace.changeRuns('resumeRun', id),
+    },
+    { name: 'Extend…', when: !underWay && run.kind in EXTENSIBLE, act: () => (dialog.value = 'extend') },
+    { name: 'Compare', when: hasResults, act: () => router.push(`/compare?runs=${run.run}`) },
+    { name: 'Export…', when: hasResults, act: () => (dialog.value = 'export') },
+    { name: 'Rename or annotate…', minor: true, when: true, act: () => (dialog.value = 'rename') },
+    { name: 'Duplicate…', minor: true, when: isSearch, act: () => router.push(`/new?from=${run.run}`) },
+    { name: 'Delete…', minor: true, when: true, act: () => (dialog.value = 'delete') },
+  ].filter(({ when }) => when);
+  const { buttons = [], menu = [] } = Object.groupBy(offered, ({ minor }) =>
+    minor || compact ? 'menu' : 'buttons',
+  );
+  return { buttons, menu: Object.fromEntries(menu.map(({ name, act }) => [name, act])) };
+});
+</script>
+
+<template>
+  <div class="row actions">
+    <button
+      v-for="{ name, act } in actions.buttons"
+      :key="name"
+      :class="{ primary: name === 'Resume' }"
+      @click="act()"
+    >
+      {{ name }}
+    </button>
+    <PopMenu :label="`Actions for run ${run.run}`" :items="actions.menu" />
+    <ExtendDialog v-if="dialog === 'extend'" :run @close="dialog = undefined" />
+    <ExportDialog v-if="dialog === 'export'" :run :chain @close="dialog = undefined" />
+    <RenameDialog v-if="dialog === 'rename'" :run @close="dialog = undefined" />
+    <DeleteDialog
+      v-if="dialog === 'delete'"
+      :runs="[run]"
+      @deleted="emit('deleted')"
+      @close="dialog = undefined"
+    />
+  </div>
+</template>
+
+<style scoped>
+.actions {
+  flex: none;
+}
+</style>

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { appliesTo } from '../../src-main/presentation/field.ts';
+import type { RunSummary } from '../../src-main/workbench/api.ts';
+import { dateText } from '../format.ts';
+import { textOf } from '../forms/field-text.ts';
+import { useNotices } from '../stores/notices.ts';
+import { useWorkspace } from '../stores/workspace.ts';
+
+const { run } = defineProps<{ run: RunSummary }>();
+const workspace = useWorkspace();
+const { copy } = useNotices();
+const groups = computed(() =>
+  Map.groupBy(
+    workspace.description?.fields.filter(
+      (field) => appliesTo(field, run.settings) && textOf(run.settings[field.key]),
+    ) ?? [],
+    ({ group }) => group,
+  ),
+);
+</script>
+
+<template>
+  <div class="row">
+    <p class="muted grow">Created {{ dateText(run.createdAt) }}. These settings repeat the search.</p>
+    <!-- JSON is also YAML, so what is copied can be given to "primordia search". -->
+    <button @click="copy(JSON.stringify(run.settings, null, 2))">Copy as a settings file</button>
+    <RouterLink class="button" :to="`/new?from=${run.run}`">Duplicate…</RouterLink>
+  </div>
+  <p v-if="run.notes" class="card notes">{{ run.notes }}</p>
+  <div class="groups">
+    <section v-for="[group, fields] in groups" :key="group" class="card stack tight">
+      <h2>{{ group }}</h2>
+      <dl>
+        <template v-for="{ key, label, help } in fields" :key>
+          <dt class="muted" :title="help">{{ label }}</dt>
+          <dd>{{ textOf(run.settings[key]) }}</dd>
+        </template>
+      </dl>
+    </section>
+  </div>
+</template>
+
+<style scoped>
+.notes {
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+.groups {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(320px, 1fr));
+  gap: 12px;
+}
+dl {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+  gap: 3px 12px;
+  overflow-wrap: anywhere;
+}
+</style>

@@ -1,0 +1,4 @@
+import type { RunSummary } from '../../src-main/workbench/api.ts';
+
+/** The labels that stand at the head of a run's page, and need not be repeated under it. */
+export const headlineLabels = ({ caveats, significance }: RunSummary): string[] => [...caveats, significance];
