@@ -1,11 +1,15 @@
 import { rowOf } from '../numerics/matrix.ts';
 import { genomeLength, type Locus, type Refiner } from '../numerics/problem.ts';
+import { FeatureField } from '../primordial/features/field.ts';
+import type { FeatureGrammar } from '../primordial/features/grammar.ts';
 import type { GeneField } from '../primordial/gene-field.ts';
 import type { DeltaChi2 } from './experiment.ts';
+import type { SearchSpace } from './family.ts';
 import type { Fitness } from './fitness.ts';
+import type { LinearModel } from './linear-model.ts';
 import { BATCH_ROWS, Painter } from './painter.ts';
 import { Pursuit } from './pursuit.ts';
-import type { Scorer } from './scorer.ts';
+import { Scorer } from './scorer.ts';
 
 /** The search of the primordial spectrum itself, on the scorer's sky. */
 export class FeatureProblem implements Fitness {
@@ -45,4 +49,13 @@ export class FeatureProblem implements Fitness {
   refiner(): Refiner {
     return (this.#pursuit ??= new Pursuit(this.#painter.field, this.#scorer));
   }
+}
+
+export function featureSpace(grammar: FeatureGrammar, model: LinearModel): SearchSpace {
+  const field = new FeatureField(grammar, model.grid.scalar);
+  return {
+    field,
+    model,
+    fitness: ({ sky, genes } = {}) => new FeatureProblem(field, new Scorer(model, sky), genes),
+  };
 }

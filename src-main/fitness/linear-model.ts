@@ -53,6 +53,7 @@ export interface LowEllRows {
 
 /** Plain data, so it can be cached. */
 export interface LinearModel {
+  grid: Grid;
   /** [rows x nodes], whitened, likelihood after likelihood. */
   gaussian: Matrix<Float32Array>;
   /** Rows past the last section restrain the refit, and have no noise. */
@@ -65,6 +66,9 @@ export interface LinearModel {
   /** The real one. */
   sky: Sky;
 }
+
+/** Raise this with any change to what `linearModel` returns, since that is cached. */
+export const LINEAR_MODEL_VERSION = 1;
 
 /** A combination of rows is dropped if a change of unit norm moves it by fewer sigma than this. */
 const SMALLEST_SINGULAR_VALUE = 0.02;
@@ -85,9 +89,11 @@ function rowsByEll(judge: Judge, grid: Grid): RowsByEll {
   const modes: [ModeResponse, Float64Array][] = [[response.scalar, grid.scalar.map((x) => x + drift)]];
   if (response.tensor && grid.tensor) modes.push([response.tensor, grid.tensor]);
   const used = new Set(
-    data.likelihoods
-      .flatMap((one) => (one.kind === 'gaussian' ? one.bands.flatMap(({ windows }) => windows) : [one]))
-      .map(({ spectrum }) => spectrum),
+    data.likelihoods.flatMap((one) =>
+      one.kind === 'gaussian'
+        ? one.bands.flatMap(({ windows }) => windows.map(({ spectrum }) => spectrum))
+        : [one.spectrum],
+    ),
   );
   const names = SPECTRUM_NAMES.filter((name) => used.has(name));
   const columns = sum(modes.map(([, nodes]) => nodes.length));
@@ -207,6 +213,7 @@ export function linearModel(judge: Judge, grid: Grid): LinearModel {
     return [rows];
   });
   return {
+    grid,
     gaussian: flushedToSingle(gaussian),
     sections,
     basis: flushedToSingle(basis),

@@ -11,7 +11,7 @@ import type { LinearModel, Sky } from './linear-model.ts';
 export function drawSky(
   model: LinearModel,
   random: Random,
-  change = new Float32Array(model.gaussian.columns),
+  change: Float32Array = new Float32Array(model.gaussian.columns),
 ): Sky {
   const [signal, compressedSignal] = [model.gaussian, model.compressed].map(
     (rows) => multiplyInto(singleZeros(1, rows.rows), asRow(change), rows, { transposeB: true }).values,

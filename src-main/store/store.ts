@@ -188,6 +188,10 @@ export class Store<Plan, Outcome, Summary> {
     this.#sql('INSERT INTO trials VALUES (?, ?, ?)').run(run, trial, jsonOf(result));
   }
 
+  trialCount(run: number): number {
+    return this.#sql('SELECT count(*) AS count FROM trials WHERE run = ?').get(run)?.count as number;
+  }
+
   /** Results by the trial's number, in order. */
   trials<Result>(run: number): Map<number, Result> {
     const rows = this.#sql('SELECT trial, result FROM trials WHERE run = ? ORDER BY trial').all(run);

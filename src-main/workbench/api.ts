@@ -1,5 +1,5 @@
 // The one API that every front end calls. All that crosses it is JSON.
-import type { ChainSummary } from '../analysis/winner.ts';
+import type { ChainSummary, Verdict, WrittenFormula } from '../analysis/winner.ts';
 import type { AddReport, DatasetState } from '../datasets/dataset.ts';
 import type { DeltaChi2 } from '../fitness/experiment.ts';
 import type { Progress } from '../foundation/progress.ts';
@@ -33,6 +33,8 @@ export interface RunSummary {
   options?: Record<string, unknown>;
   /** To be shown beside its results: "simulated", "diagonal". */
   caveats: string[];
+  /** Of the likelihoods, by id. */
+  headings: Record<string, string>;
   /** Runs may be ranked together only if they share this. */
   dataKey: string;
   /** To be shown beside any delta chi2 of it: "p = 0.31 from 200 null skies", or that there is no p-value yet. */
@@ -59,10 +61,14 @@ export interface Description {
   home: string;
   workers: number;
   fields: Field[];
+  /** The options of `createForecast`. */
+  forecastFields: Field[];
   /** What `{ preset: name }` resolves to, but for the seed. */
   presets: { name: string; description: string; settings: Record<string, unknown> }[];
   /** The options of the `shapes` setting. */
   shapes: ShapeSketch[];
+  /** Options that stand for several shapes. */
+  shapeSets: Record<string, string[]>;
   studies: {
     kind: StudyKind;
     title: string;
@@ -88,6 +94,7 @@ export interface Replies {
   getData: AddReport;
   removeData: null;
   createMock: null;
+  createForecast: null;
 
   checkSettings: SettingsCheck;
   /** The run is queued, and starts when those before it end. */
@@ -114,9 +121,8 @@ export interface Replies {
   scan: View;
   exportRun: { files: string[] };
 
-  score: Omit<ChainSummary, 'chain' | 'generations' | 'converged' | 'evaluations' | 'invalid'> & {
-    view: View;
-  };
+  /** With `exact`, `deltaChi2` is from CLASS, and the linear response's is beside it. */
+  score: WrittenFormula & Verdict & { responseDeltaChi2?: DeltaChi2; view: View };
   spectrum: { k: number[]; scalar: number[]; tensor: number[]; ns: number; r: number };
 }
 

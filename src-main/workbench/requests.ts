@@ -28,6 +28,7 @@ export const REQUESTS = {
   getData: z.strictObject({ id: text }),
   removeData: z.strictObject({ id: text }),
   createMock: z.strictObject({ id: text, like: z.array(text), feature: text, seed: z.int() }),
+  createForecast: z.strictObject({ id: text, options: values }),
 
   checkSettings: z.strictObject({ settings: values }),
   createRun: z.strictObject({ settings: values }),

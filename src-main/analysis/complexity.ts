@@ -1,0 +1,106 @@
+// The best fit against the number of genes.
+import { sum } from '../numerics/matrix.ts';
+import { genesOf } from '../numerics/problem.ts';
+import { toText } from '../primordial/formula/print.ts';
+import { formulaOfGenome, type Grammar } from '../primordial/grammar.ts';
+import type { Study } from './study.ts';
+import { deltaChi2Column } from './tables.ts';
+import { written } from './winner.ts';
+
+interface Best {
+  genes: number;
+  parameters: number;
+  deltaChi2: number;
+  formula: string;
+}
+
+/** The real loci that its formula depends on. The choice of a shape is not counted. */
+export function parameterCount(grammar: Grammar, genome: Float32Array): number {
+  const textOf = (gene: Float32Array): string => toText(grammar.formulaOf(gene));
+  const used = (gene: Float32Array): unknown[] =>
+    grammar.loci.filter(
+      ({ kind }, i) => kind === 'real' && textOf(gene.with(i, gene[i] + 0.01)) !== textOf(gene),
+    );
+  return sum(genesOf(genome, grammar).map((gene) => used(gene).length));
+}
+
+export const complexity: Study<{ chains: number }, Best> = {
+  async trial(index, { chains }, subject) {
+    const genes = index + 1;
+    const { genome } = subject.search(
+      (await subject.space()).fitness({ genes }),
+      ['complexity', genes],
+      chains,
+    );
+    const { judge, grammar, spectrumOf } = await subject.appraiser();
+    const formula = formulaOfGenome(grammar, genome);
+    const deltaChi2 = judge.deltaChi2(judge.fit(spectrumOf(formula))).total;
+    return {
+      genes,
+      parameters: parameterCount(grammar, genome),
+      deltaChi2,
+      formula: written(formula).formula,
+    };
+  },
+
+  async report(results, _, subject) {
+    const { likelihoods } = (await subject.appraiser()).judge.experiment.data;
+    const dataCount = sum(
+      likelihoods.map((one) => (one.kind === 'gaussian' ? one.data.length : one.lastEll - 1)),
+    );
+    const models = [...results.values()].map((best) => ({
+      ...best,
+      deltaAic: best.deltaChi2 + 2 * best.parameters,
+      deltaBic: best.deltaChi2 + Math.log(dataCount) * best.parameters,
+    }));
+    const measures = [
+      ['Δχ²', 'deltaChi2'],
+      ['ΔAIC', 'deltaAic'],
+      ['ΔBIC', 'deltaBic'],
+    ] as const;
+    const favoured = (key: 'deltaAic' | 'deltaBic'): string => {
+      const { genes, [key]: value } = models.reduce((a, b) => (b[key] < a[key] ? b : a));
+      return value < 0 ? `${genes} gene${genes > 1 ? 's' : ''}` : 'no feature';
+    };
+    const caption = `BIC counts ${dataCount} data. Neither criterion charges for the search over shapes and positions, so both flatter a feature.`;
+    const x = [0, ...models.map(({ parameters }) => parameters)];
+    return {
+      findings: { models },
+      view: {
+        summary: `AIC favours ${favoured('deltaAic')}, and BIC ${favoured('deltaBic')}.`,
+        figures: [
+          {
+            id: 'complexity',
+            title: 'Gain against parameters',
+            caption,
+            x: { label: 'parameters of the feature' },
+            y: { label: 'difference from the featureless model' },
+            series: measures.flatMap(([name, key], colour) => {
+              const y = [0, ...models.map((model) => model[key])];
+              return [
+                { kind: 'line', name, colour, x, y } as const,
+                { kind: 'points', name, colour, x, y } as const,
+              ];
+            }),
+          },
+        ],
+        tables: [
+          {
+            id: 'complexity',
+            title: 'The best model with each number of genes',
+            caption,
+            columns: [
+              { label: 'genes' },
+              { label: 'parameters' },
+              ...measures.map(([name]) => deltaChi2Column(name)),
+            ],
+            rows: models.map((model) => ({
+              key: String(model.genes),
+              cells: [model.genes, model.parameters, ...measures.map(([, key]) => model[key])],
+            })),
+          },
+        ],
+      },
+    };
+  },
+};

@@ -1,0 +1,139 @@
+import { powerLawOf } from '../boltzmann/theory.ts';
+import type { Fit, Judge } from '../fitness/judge.ts';
+import { linspace } from '../numerics/matrix.ts';
+import type { Axis, Figure, Series } from '../presentation/view.ts';
+import { compileFormula } from '../primordial/formula/compile.ts';
+import type { Formula } from '../primordial/formula/formula.ts';
+import { type PrimordialSpectrum, wavenumberAt, withFeature, xAt } from '../primordial/spectrum.ts';
+
+export interface Trace {
+  /** Of the table row that it belongs to. */
+  key: string;
+  name: string;
+  colour: number;
+}
+
+export interface Curve extends Trace {
+  fit: Fit;
+}
+
+export const K_AXIS: Axis = { label: 'k [Mpc⁻¹]', scale: 'log' };
+export const RATIO_AXIS: Axis = { label: 'P(k) / featureless P(k)' };
+
+const FIRST_K = 1e-4;
+/** Points on a winner's line, and on a pale one behind it. */
+const [FINE_POINTS, COARSE_POINTS] = [2400, 800];
+/** P(k) is drawn in this unit. */
+const POWER_UNIT = 1e-9;
+
+/** A figure needs no more, and its message to the window is a third as long. */
+export const rounded = (values: Iterable<number>): number[] =>
+  Array.from(values, (value) => Math.fround(value));
+
+/** The values of x that the data see: a multipole l looks at k near l / 14,000 Mpc. */
+export function plottedX({ experiment }: Judge, count = FINE_POINTS): number[] {
+  return [...linspace(xAt(FIRST_K), xAt(Math.max(experiment.data.lastEll, 300) / 11_000), count)];
+}
+
+export const ratiosOf = ({ baseline }: Judge, { scalar }: PrimordialSpectrum, x: number[]): number[] =>
+  x.map((at) => scalar(at) / baseline.primordial.scalar(at));
+
+export function convergenceFigure(chains: (Trace & { best: number[] })[], marked?: number): Figure {
+  const series: Series[] = chains.map(({ best, ...trace }) => {
+    // Only the corners of the staircase.
+    const x = [...best.keys()].filter(
+      (i) => Number.isFinite(best[i]) && (best[i] !== best[i - 1] || best[i] !== best[i + 1]),
+    );
+    return { ...trace, kind: 'line', x, y: x.map((i) => best[i]) };
+  });
+  const lowest = Math.min(...chains.map(({ best }) => best[best.length - 1]));
+  if (marked !== undefined) series.push({ kind: 'rule', axis: 'x', value: marked, colour: 'reference' });
+  return {
+    id: 'convergence',
+    title: 'Best Δχ² of each chain',
+    x: { label: 'generation', min: 0 },
+    // A random start can be thousands worse than no feature at all.
+    y: { label: 'Δχ²', max: lowest < 0 ? Math.ceil(-lowest / 10) : undefined },
+    series,
+  };
+}
+
+export interface Backdrop {
+  population?: { name: string; spectra: PrimordialSpectrum[] };
+  /** F(x) of a mock sky. */
+  truth?: Formula;
+}
+
+/** P(k), and its ratio to the featureless spectrum. */
+export function powerFigures(
+  judge: Judge,
+  curves: Curve[],
+  { population, truth }: Backdrop = {},
+): [Figure, Figure] {
+  const [fine, coarse] = [plottedX(judge), plottedX(judge, COARSE_POINTS)];
+  const featureless = judge.baseline.primordial;
+  type Line = {
+    style: Pick<Series, 'name' | 'colour' | 'key' | 'faint'> & { dashed?: boolean };
+    x: number[];
+    primordial: PrimordialSpectrum;
+  };
+  const lines: Line[] = [
+    ...(population?.spectra ?? []).map((primordial): Line => ({
+      style: { name: population?.name, colour: 'data', faint: true },
+      x: coarse,
+      primordial,
+    })),
+    { style: { name: 'featureless', colour: 'reference', dashed: true }, x: coarse, primordial: featureless },
+    ...curves.map(({ fit, ...style }) => ({ style, x: fine, primordial: fit.primordial })),
+  ];
+  if (truth) {
+    const primordial = withFeature(
+      powerLawOf(judge.experiment.response.theory.cosmology),
+      compileFormula(truth, 'x'),
+    );
+    lines.push({ style: { name: 'injected', colour: 'data', dashed: true }, x: fine, primordial });
+  }
+  const ratios = lines.map(({ x, primordial }) => ratiosOf(judge, primordial, x));
+
+  const figureOf = (id: string, title: string, label: string, unitAt: (x: number) => number): Figure => {
+    const series = lines.map(({ style, x }, i) => ({
+      ...style,
+      kind: 'line' as const,
+      x: rounded(x.map(wavenumberAt)),
+      y: rounded(ratios[i].map((ratio, at) => ratio * unitAt(x[at]))),
+    }));
+    // A population holds wild mutants, which must not set the scale.
+    const framed = series.flatMap(({ faint, y }) => (faint ? [] : y));
+    const [low, high] = [framed.reduce((a, b) => Math.min(a, b)), framed.reduce((a, b) => Math.max(a, b))];
+    const margin = 0.1 * (high - low) || 0.1;
+    const y = population ? { label, min: Math.max(0, low - margin), max: high + margin } : { label };
+    return { id, title, x: K_AXIS, y, series };
+  };
+  return [
+    figureOf('power', 'The primordial spectrum', '10⁹ P(k)', (x) => featureless.scalar(x) / POWER_UNIT),
+    figureOf('power-ratio', 'Features', RATIO_AXIS.label, () => 1),
+  ];
+}
+
+/** Equally good winners can have different genes. Where the band leaves 1, they all want the same feature. */
+export function agreementFigure(judge: Judge, curves: Curve[]): Figure {
+  const x = plottedX(judge);
+  const ratios = curves.map(({ fit }) => ratiosOf(judge, fit.primordial, x));
+  const columns = x.map((_, i) => ratios.map((ratio) => ratio[i] - 1));
+  const [lowest, highest] = [columns.map((all) => Math.min(...all)), columns.map((all) => Math.max(...all))];
+  const k = rounded(x.map(wavenumberAt));
+  const shared = rounded(x.map((_, i) => Math.max(lowest[i], 0) + Math.min(highest[i], 0)));
+  const reach = 2 * Math.max(0.02, ...shared.map(Math.abs));
+  return {
+    id: 'agreement',
+    title: 'Where the chains agree',
+    caption:
+      'The band spans the selected winners. The line is the part of the feature that every one of them has.',
+    x: K_AXIS,
+    y: { label: 'ΔP / P', min: -reach, max: reach },
+    series: [
+      { kind: 'band', name: 'range', colour: 0, x: k, low: rounded(lowest), high: rounded(highest) },
+      { kind: 'line', name: 'shared by all', colour: 1, x: k, y: shared },
+    ],
+  };
+}

@@ -1,0 +1,101 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { AddReport } from '../datasets/dataset.ts';
+import { FORECAST_FIELDS } from '../workbench/settings/forecast.ts';
+import { addFlags, type Flags, flagValues, wholeNumber } from './flags.ts';
+import { perform, type Result } from './session.ts';
+import { printable } from './text.ts';
+
+const reported = (report: AddReport): Result => ({
+  json: report,
+  text: () =>
+    [
+      ...report.added.map(({ id, selfTest }) => `Added ${id}: ${selfTest}`),
+      ...report.left.map(({ path, reason }) => `Left ${path}: ${reason}`),
+    ]
+      .map(printable)
+      .join('\n') || 'Already installed.',
+});
+
+const done = (id: string, message: string): Result => ({ json: { id }, text: () => message });
+
+export function addDataCommands(program: Command): void {
+  const data = program.command('data').description('add, download, make and list data sets');
+
+  data
+    .command('add')
+    .description('add every known data set in a folder or an archive')
+    .argument('<path>')
+    .action((path: string, _, command: Command) =>
+      perform(command, async ({ api }) => reported(await api.addData({ path: resolve(path) }))),
+    );
+
+  data
+    .command('get')
+    .description('download a data set, or a group such as planck2018, from its makers')
+    .argument('<id>')
+    .action((id: string, _, command: Command) =>
+      perform(command, async ({ api }) => reported(await api.getData({ id }))),
+    );
+
+  data
+    .command('list')
+    .description("show each set's state, terms and citation")
+    .action((_, command: Command) =>
+      perform(command, async ({ api }) => {
+        const sets = await api.listData({});
+        const entries = sets.map(
+          ({ id, title, state, caveat, selfTest, terms, citation, testedOn, downloadable }) => {
+            const details = { 'self-test': selfTest, 'reader tested on': testedOn, terms, cite: citation };
+            const cure = state !== 'installed' && downloadable ? ` ("primordia data get ${id}")` : '';
+            const lines = Object.entries(details).flatMap(([name, text]) =>
+              text ? `    ${name}: ${text}` : [],
+            );
+            return [`${id}: ${state}${cure}`, `    ${title}${caveat ? ` [${caveat}]` : ''}`, ...lines]
+              .map(printable)
+              .join('\n');
+          },
+        );
+        return { json: sets, text: () => entries.join('\n') };
+      }),
+    );
+
+  data
+    .command('remove')
+    .description('remove a data set; its runs cannot be drawn or resumed until it is added again')
+    .argument('<id>')
+    .action((id: string, _, command: Command) =>
+      perform(command, ({ api }) => api.removeData({ id }).then(() => done(id, `Removed ${id}.`))),
+    );
+
+  data
+    .command('mock')
+    .description('draw a mock sky, with the noise of other data and an injected feature')
+    .argument('<id>', 'a name for it')
+    .option('--like <ids>', 'the data to imitate', 'planck2018')
+    .option('--feature <formula>', 'F(x) to inject', '0')
+    .option('--seed <n>', 'of the noise', wholeNumber, 0)
+    .action(
+      (
+        id: string,
+        { like, feature, seed }: { like: string; feature: string; seed: number },
+        command: Command,
+      ) =>
+        perform(command, ({ api }) =>
+          api
+            .createMock({ id, like: like.split(','), feature, seed })
+            .then(() => done(id, `Saved ${id} [simulated].`)),
+        ),
+    );
+
+  addFlags(data.command('forecast'), FORECAST_FIELDS)
+    .description('simulate an experiment from its beam, noise and sky fraction')
+    .argument('<id>', 'a name for it')
+    .action((id: string, flags: Flags, command: Command) =>
+      perform(command, ({ api }) =>
+        api
+          .createForecast({ id, options: flagValues(FORECAST_FIELDS, flags) })
+          .then(() => done(id, `Saved ${id} [simulated].`)),
+      ),
+    );
+}

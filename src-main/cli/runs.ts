@@ -1,0 +1,159 @@
+import type { Command } from 'commander';
+import { shiftTables, verdictTable } from '../analysis/tables.ts';
+import { bestOf } from '../analysis/winner.ts';
+import { UserError } from '../foundation/errors.ts';
+import type { RunSummary } from '../workbench/api.ts';
+import { FIELDS } from '../workbench/settings/fields.ts';
+import { PRESETS } from '../workbench/settings/resolve.ts';
+import { EXTENSIONS } from '../workbench/runs.ts';
+import { addFlags, type Flags, flagValues, settingsFrom, wholeNumber, WORKERS, workersIn } from './flags.ts';
+import { perform, type Result, type Session } from './session.ts';
+import { listText, printable, viewText } from './text.ts';
+
+function searchText(summary: RunSummary): string {
+  const {
+    run,
+    name,
+    status,
+    error,
+    evaluations,
+    seconds,
+    chains,
+    settings,
+    headings,
+    caveats,
+    significance,
+  } = summary;
+  const invalid = chains.reduce((total, chain) => total + chain.invalid, 0);
+  const count = (number: number): string => number.toLocaleString('en');
+  const heading = [
+    `Run ${run}, ${printable(name)}: ${status}. ${error ?? ''}`.trim(),
+    `${count(evaluations)} candidates (${count(invalid)} invalid) in ${seconds.toFixed(1)} s, on ${settings.data}, with seed ${settings.seed}.`,
+  ].join('\n');
+  if (chains.length === 0) return heading;
+  const rows = chains.map((verdict) => ({ key: '', lead: [verdict.chain, verdict.generations], verdict }));
+  const best = bestOf(chains);
+  const tables = [
+    verdictTable(['chain', 'generations'], rows, headings),
+    ...shiftTables(rows, ({ lead }) => `chain ${lead[0]}`),
+  ];
+  const formula = `The best is chain ${best.chain}: ${settings.target === 'spectrum' ? 'F(x)' : 'α GA(x)'} = ${best.formula}`;
+  return `${heading}\n\n${viewText({ tables, summary: formula, labels: [...caveats, significance] })}`;
+}
+
+/** A study's findings stand beside its other keys, where scripts look for them. */
+export async function resultOf(summary: RunSummary, { api }: Session): Promise<Result> {
+  if (summary.kind === 'search') return { json: summary, text: () => searchText(summary) };
+  const { findings, ...rest } = summary;
+  const view = await api.viewRun({ run: summary.run });
+  const heading = `Run ${summary.run}, ${printable(summary.name)}, of run ${summary.parent}: ${summary.status}.`;
+  return { json: { ...rest, ...findings }, text: () => `${heading}\n\n${viewText(view)}` };
+}
+
+const search = async (settings: Flags, session: Session): Promise<Result> =>
+  resultOf(await session.follow(await session.api.createRun({ settings })), session);
+
+/** The best that can be had: all of Planck 2018, or its high-l part, or else the simulated sky. */
+async function demoSettings({ api, note }: Session): Promise<Flags> {
+  try {
+    await api.getData({ id: 'planck2018' });
+    return { preset: 'lodha2023' };
+  } catch (error) {
+    if (!(error instanceof UserError) || process.exitCode) throw error;
+    note(error.message);
+  }
+  if ((await api.listData({})).some(({ id, state }) => id === 'plik-lite' && state === 'installed')) {
+    note("Only Planck's high-l spectra are to hand, so the demo searches those.");
+    return { preset: 'lodha2023-highl' };
+  }
+  note('Planck 2018 is not to hand, so the demo searches a SIMULATED sky with a known feature.');
+  return { preset: 'lodha2023', data: ['simulated'], name: 'demo on a simulated sky' };
+}
+
+export const runCommand = (program: Command, name: string, description: string): Command =>
+  program.command(name).description(description).argument('<run>', "the run's number", wholeNumber);
+
+export function addRunCommands(program: Command): void {
+  addFlags(program.command('search'), [...FIELDS, WORKERS])
+    .description('start a search, and wait for it')
+    .argument('[file]', "settings in YAML, or an export's manifest; flags override it")
+    .option('--preset <name>', [...PRESETS.keys()].join(', '))
+    .action(async (file: string | undefined, flags: Flags, command: Command) => {
+      const { workers, ...settings } = await settingsFrom(flags, file);
+      await perform(command, (session) => search(settings, session), workers as number | undefined);
+    });
+
+  program
+    .command('demo')
+    .description("run Lodha et al.'s search on Planck 2018, or on a simulated sky if that cannot be had")
+    .action((_, command: Command) =>
+      perform(command, async (session) => search(await demoSettings(session), session)),
+    );
+
+  addFlags(runCommand(program, 'resume', 'go on with a run, or extend it to a new total'), [
+    ...EXTENSIONS,
+    WORKERS,
+  ]).action((run: number, flags: Flags, command: Command) => {
+    const resume = async (session: Session): Promise<Result> =>
+      resultOf(
+        await session.follow(await session.api.resumeRun({ run, extend: flagValues(EXTENSIONS, flags) })),
+        session,
+      );
+    return perform(command, resume, workersIn(flags));
+  });
+
+  runCommand(program, 'show', "a run's results").action((run: number, _, command: Command) =>
+    perform(command, async (session) => resultOf(await session.api.getRun({ run }), session)),
+  );
+
+  program
+    .command('list')
+    .description('the runs in the workspace, newest first')
+    .action((_, command: Command) =>
+      perform(command, async ({ api }) => {
+        const runs = await api.listRuns({});
+        const rows = runs.map(({ run, name, parent, status, settings, caveats, chains, significance }) => [
+          run,
+          parent ? `${name}, of run ${parent}` : name,
+          status,
+          `${settings.data}${caveats.map((caveat) => ` [${caveat}]`).join('')}`,
+          chains.length > 0 ? bestOf(chains).deltaChi2.total : null,
+          significance,
+        ]);
+        const headings = ['run', 'name', 'status', 'data', 'best Δχ²', 'significance'];
+        return {
+          json: runs,
+          text: () =>
+            runs.length > 0 ? listText(headings, rows) : 'No runs yet. "primordia demo" makes one.',
+        };
+      }),
+    );
+
+  runCommand(program, 'pause', 'stop a run that another process is working on').action(
+    (run: number, _, command: Command) =>
+      perform(command, async (session) => resultOf(await session.api.pauseRun({ run }), session)),
+  );
+
+  runCommand(program, 'edit', 'rename or annotate a run')
+    .option('--name <text>')
+    .option('--notes <text>')
+    .action((run: number, changes: { name?: string; notes?: string }, command: Command) =>
+      perform(command, async (session) =>
+        resultOf(await session.api.updateRun({ run, ...changes }), session),
+      ),
+    );
+
+  runCommand(program, 'delete', 'delete a run and its studies')
+    .option('--yes', 'confirm it')
+    .action((run: number, { yes }: { yes?: boolean }, command: Command) =>
+      perform(command, async ({ api }) => {
+        const { name } = await api.getRun({ run });
+        if (!yes)
+          throw new UserError(
+            `This deletes run ${run}, ${printable(name)}, and its studies for good. Add --yes to do it.`,
+          );
+        await api.deleteRun({ run });
+        return { json: { run }, text: () => `Deleted run ${run}.` };
+      }),
+    );
+}

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { UserError } from '../foundation/errors.ts';
+import { FIELDS } from '../workbench/settings/fields.ts';
+import { addFlags, type Flags, settingsFrom } from './flags.ts';
+import { perform } from './session.ts';
+import { viewText } from './text.ts';
+
+interface ScoreFlags extends Flags {
+  feature?: string;
+  table?: string;
+  potential?: string;
+  exact?: boolean;
+}
+
+const PRIOR_FIELDS = FIELDS.filter(({ key }) => ['prior', 'set', 'fitPrior'].includes(key));
+const DATA_FIELDS = FIELDS.filter(({ group }) => group === 'Data' || group === 'Cosmology');
+
+const withScoringFlags = (command: Command): Command =>
+  addFlags(command, [...PRIOR_FIELDS, ...DATA_FIELDS])
+    .option('--potential <formula>', 'alpha GA(x) in V = V_prior (1 + alpha GA), with x = phi - phiCMB')
+    .option('--preset <name>', "take a preset's data, cosmology and prior");
+
+export function addScoreCommands(program: Command): void {
+  withScoringFlags(program.command('score'))
+    .description('the delta chi2 of one feature, P(k) table or potential')
+    .addOption(
+      new Option('--feature <formula>', 'F(x) in P = P0 |1 + F|, with x = ln(k / 0.05/Mpc)').conflicts([
+        'table',
+        'potential',
+        'prior',
+      ]),
+    )
+    .addOption(
+      new Option('--table <file>', 'two columns: k in 1/Mpc, and P(k)').conflicts(['potential', 'prior']),
+    )
+    .option('--exact', 'use a full run of CLASS')
+    .action((flags: ScoreFlags, command: Command) =>
+      perform(command, async ({ api }) => {
+        const { feature, table, potential, exact } = flags;
+        if ((feature ?? table ?? potential) === undefined)
+          throw new UserError('Give --feature, --table or --potential.');
+        const settings = {
+          ...(await settingsFrom(flags)),
+          target: potential === undefined ? 'spectrum' : 'potential',
+        };
+        const { view, ...verdict } = await api.score({
+          settings,
+          formula: feature ?? potential,
+          table: table && resolve(table),
+          exact,
+        });
+        return { json: { ...verdict, caveats: view.labels }, text: () => viewText(view) };
+      }),
+    );
+
+  withScoringFlags(program.command('spectrum'))
+    .description('the scalar and tensor spectra of a potential')
+    .action((flags: ScoreFlags, command: Command) =>
+      perform(command, async ({ api }) => {
+        const settings = { ...(await settingsFrom(flags)), target: 'potential' };
+        const spectrum = await api.spectrum({ settings, formula: flags.potential ?? '0' });
+        const { k, scalar, tensor, ns, r } = spectrum;
+        const header = [
+          `# n_s = ${ns.toFixed(5)}, r = ${r.toPrecision(4)} at k = 0.05/Mpc`,
+          '# k[1/Mpc] scalar tensor',
+        ];
+        const rowOf = (i: number): string =>
+          [k, scalar, tensor].map((column) => column[i].toExponential(8)).join(' ');
+        return { json: spectrum, text: () => [...header, ...[...k.keys()].map(rowOf)].join('\n') };
+      }),
+    );
+}

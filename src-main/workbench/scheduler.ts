@@ -1,0 +1,124 @@
+// This process's runs, one at a time in the order that they were asked for. Each has the whole pool.
+import { messageOf, UserError } from '../foundation/errors.ts';
+import { explainedStoreError } from '../store/database.ts';
+import type { RunLock, RunLocks } from '../store/run-lock.ts';
+import type { WorkbenchEvent } from './api.ts';
+import { type Job, perform } from './jobs.ts';
+import { StopFlag } from './pool.ts';
+import type { Run } from './workspace.ts';
+
+interface Ticket {
+  lock: RunLock;
+  stop: StopFlag;
+  ended: PromiseWithResolvers<void>;
+}
+
+export interface SchedulerParts extends Pick<Job, 'store' | 'workers' | 'assistant'> {
+  locks: RunLocks;
+  announce(event: WorkbenchEvent): void;
+}
+
+export class Scheduler {
+  readonly #parts: SchedulerParts;
+  /** In order of arrival. */
+  readonly #tickets = new Map<number, Ticket>();
+  /** Kept here too, since a failure of the store cannot be stored. */
+  readonly failures = new Map<number, string>();
+  #current?: number;
+
+  constructor(parts: SchedulerParts) {
+    this.#parts = parts;
+  }
+
+  /** `changes` are stored once the run is ours. */
+  enqueue(run: number, changes: Partial<Pick<Run, 'plan'>> = {}): void {
+    const lock = this.#parts.locks.acquire(run);
+    if (!lock)
+      throw new UserError(`Run ${run} is already running, here or in another Primordia. Pause it first.`);
+    try {
+      this.#parts.store.updateRun(run, { ...changes, status: 'queued', error: null });
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+    this.failures.delete(run);
+    this.#tickets.set(run, { lock, stop: new StopFlag(), ended: Promise.withResolvers() });
+    this.#parts.announce({ type: 'runs' });
+    void this.#advance();
+  }
+
+  async settled(run: number): Promise<void> {
+    await this.#tickets.get(run)?.ended.promise;
+  }
+
+  /** Resolves when the run's work is stored. */
+  async stop(run: number): Promise<void> {
+    const ticket = this.#tickets.get(run);
+    ticket?.stop.raise();
+    if (ticket && run !== this.#current) this.#end(run, ticket, { status: 'paused' });
+    await ticket?.ended.promise;
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#tickets.keys()].reverse().map((run) => this.stop(run)));
+  }
+
+  /** Stops the runs that another process has paused or deleted. */
+  heedOthers(): void {
+    for (const run of this.#tickets.keys()) {
+      const status = this.#parts.store.statusOf(run);
+      if (status !== 'running' && status !== 'queued') void this.stop(run);
+    }
+  }
+
+  async #advance(): Promise<void> {
+    const [next] = this.#tickets;
+    if (!next || this.#current !== undefined) return;
+    const [run, ticket] = next;
+    this.#current = run;
+    let ending: Partial<Run>;
+    try {
+      await this.#work(run, ticket.stop);
+      ending = { status: ticket.stop.raised ? 'paused' : 'finished' };
+    } catch (error) {
+      const message = messageOf(explainedStoreError(error, this.#parts.store.database.name));
+      ending = ticket.stop.raised ? { status: 'paused' } : { status: 'failed', error: message };
+    }
+    this.#current = undefined;
+    this.#end(run, ticket, ending);
+    await this.#advance();
+  }
+
+  async #work(id: number, stop: StopFlag): Promise<void> {
+    const { store, workers, assistant, announce } = this.#parts;
+    const run = store.run(id);
+    const started = performance.now();
+    const commit = (save: () => void): void => {
+      store.atomically(() => {
+        if (!store.statusOf(id)) return stop.raise();
+        save();
+        store.updateRun(id, { seconds: run.seconds + (performance.now() - started) / 1000 });
+      });
+      announce({ type: 'runs' });
+    };
+    commit(() => store.updateRun(id, { status: 'running' }));
+    const onProgress: Job['onProgress'] = (progress) =>
+      announce({ type: 'progress', task: `run:${id}`, progress });
+    await perform({ run, store, workers, assistant, stop, commit, onProgress });
+  }
+
+  #end(run: number, { lock, ended }: Ticket, ending: Partial<Run>): void {
+    const { store, announce } = this.#parts;
+    if (ending.error) this.failures.set(run, ending.error);
+    try {
+      store.updateRun(run, ending);
+    } catch (error) {
+      this.failures.set(run, messageOf(explainedStoreError(error, store.database.name)));
+    }
+    lock.release();
+    this.#tickets.delete(run);
+    announce({ type: 'progress', task: `run:${run}` });
+    announce({ type: 'runs' });
+    ended.resolve();
+  }
+}

@@ -1,0 +1,137 @@
+import { readFile, stat } from 'node:fs/promises';
+import { shiftTables, verdictTable } from '../../analysis/tables.ts';
+import { verdictOn } from '../../analysis/verdict.ts';
+import { type ChainSummary, written, type WrittenFormula } from '../../analysis/winner.ts';
+import { requireResolved } from '../../boltzmann/resolution.ts';
+import { powerLawOf } from '../../boltzmann/theory.ts';
+import type { Appraiser } from '../../fitness/family.ts';
+import { messageOf, UserError } from '../../foundation/errors.ts';
+import { linspace } from '../../numerics/matrix.ts';
+import type { Formula } from '../../primordial/formula/formula.ts';
+import { formulaOfGenome } from '../../primordial/grammar.ts';
+import { type PrimordialSpectrum, xAt } from '../../primordial/spectrum.ts';
+import type { Replies } from '../api.ts';
+import type { Request } from '../requests.ts';
+import type { Settings } from '../settings/fields.ts';
+import { placesIn } from '../workspace.ts';
+import type { Desk } from './desk.ts';
+import { appraiserOf } from './physics.ts';
+import { planOf, priorOf } from './plan.ts';
+import { searchOf, winnerOf, winnersOf } from './stored.ts';
+
+const MOST_TABLE_BYTES = 64 * 2 ** 20;
+/** Of `spectrum`, in 1/Mpc: 0.0025 apart in ln k, which follows a ripple of frequency 400. */
+const PRINTED_K = { first: 1e-5, last: 1, count: 4607 };
+
+export const parsed = async (text: string): Promise<Formula> =>
+  (await import('../../primordial/formula/parse.ts')).parseFormula(text, ['x']);
+
+export const spectrumOfGenome = (
+  { grammar, spectrumOf }: Appraiser,
+  genome: Float32Array,
+): PrimordialSpectrum => spectrumOf(formulaOfGenome(grammar, genome));
+
+/** For a spectrum that a user supplies, which no grammar has vouched for. */
+export function vetted({ judge }: Appraiser, primordial: PrimordialSpectrum): PrimordialSpectrum {
+  requireResolved(judge.experiment.response, primordial);
+  return primordial;
+}
+
+/** Replaces the search's own quick figures with the judge's. */
+export async function judgeWinners({ run }: { run: number }, desk: Desk): Promise<ChainSummary[]> {
+  const search = searchOf(run, desk);
+  const appraiser = await appraiserOf(search.plan, desk);
+  return winnersOf(search, desk).map(({ genome, ...summary }) =>
+    Number.isFinite(summary.deltaChi2.total)
+      ? { ...summary, ...verdictOn(appraiser.judge, spectrumOfGenome(appraiser, genome)).verdict }
+      : summary,
+  );
+}
+
+export async function checkWinner({ run, chain }: Request<'checkWinner'>, desk: Desk): Promise<ChainSummary> {
+  const search = searchOf(run, desk);
+  const { genome, ...summary } = winnerOf(search, chain, desk);
+  const appraiser = await appraiserOf(search.plan, desk);
+  const fit = appraiser.judge.fit(spectrumOfGenome(appraiser, genome));
+  return {
+    ...summary,
+    exactDeltaChi2: await appraiser.judge.exactDeltaChi2(fit, placesIn(desk.home).cache, desk),
+  };
+}
+
+async function readTable(path: string): Promise<string> {
+  try {
+    if ((await stat(path)).size > MOST_TABLE_BYTES) throw new Error('it is over 64 MB');
+    return await readFile(path, 'utf8');
+  } catch (error) {
+    throw new UserError(`Cannot read the table ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** Read before anything slow is loaded, so that a slip is reported at once. */
+async function candidateOf({
+  formula,
+  table,
+}: Pick<Request<'score'>, 'formula' | 'table'>): Promise<
+  WrittenFormula & { spectrum(appraiser: Appraiser): PrimordialSpectrum }
+> {
+  if (formula !== undefined && table === undefined) {
+    const tree = await parsed(formula);
+    return { ...written(tree), spectrum: ({ spectrumOf }) => spectrumOf(tree) };
+  }
+  if (table === undefined || formula !== undefined)
+    throw new UserError('Give one thing to score: a feature, a table or a potential.');
+  const { parsePowerTable, tabulatedSpectrum } = await import('../../primordial/table.ts');
+  const rows = parsePowerTable(await readTable(table), table);
+  return {
+    formula: table,
+    latex: '',
+    spectrum: ({ judge }) => tabulatedSpectrum(rows, powerLawOf(judge.experiment.response.theory.cosmology)),
+  };
+}
+
+type WithSettings<Asked> = Omit<Asked, 'settings'> & { settings: Settings };
+
+export async function score(request: WithSettings<Request<'score'>>, desk: Desk): Promise<Replies['score']> {
+  const { spectrum, ...formula } = await candidateOf(request);
+  const plan = await planOf(request.settings, desk);
+  const appraiser = await appraiserOf(plan, desk);
+  const { fit, verdict } = verdictOn(appraiser.judge, vetted(appraiser, spectrum(appraiser)));
+  const outside = Object.keys(plan.headings).find((id) => !Number.isFinite(verdict.deltaChi2[id]));
+  if (outside) {
+    throw new UserError(
+      `This spectrum lies outside the range that ${outside} tabulates, so it is ruled out. Weaken it at large scales, or leave ${outside} out of the data.`,
+    );
+  }
+  const exact = request.exact
+    ? await appraiser.judge.exactDeltaChi2(fit, placesIn(desk.home).cache, desk)
+    : undefined;
+  const rows = [{ key: 'response', lead: ['linear response'], verdict }];
+  if (exact) rows.push({ key: 'exact', lead: ['full CLASS'], verdict: { deltaChi2: exact } });
+  const view = {
+    labels: plan.caveats,
+    figures: [],
+    tables: [verdictTable(['by'], rows, plan.headings), ...shiftTables(rows, () => 'shift')],
+  };
+  return {
+    ...formula,
+    ...verdict,
+    ...(exact && { deltaChi2: exact, responseDeltaChi2: verdict.deltaChi2 }),
+    view,
+  };
+}
+
+export async function spectrum(
+  { settings, formula }: WithSettings<Request<'spectrum'>>,
+  desk: Desk,
+): Promise<Replies['spectrum']> {
+  const { requireSolved } = await import('../../primordial/inflation/solve.ts');
+  // Only fitted constants need the data.
+  const prior = (settings.fitPrior && (await planOf(settings, desk)).potential) || (await priorOf(settings));
+  const { scalar, tensor, ns, r } = requireSolved({ ...prior, modulation: await parsed(formula) });
+  const k = Array.from(
+    linspace(Math.log(PRINTED_K.first), Math.log(PRINTED_K.last), PRINTED_K.count),
+    Math.exp,
+  ).with(0, PRINTED_K.first);
+  return { k, scalar: k.map(xAt).map((x) => scalar(x)), tensor: k.map(xAt).map((x) => tensor(x)), ns, r };
+}

@@ -1,0 +1,111 @@
+import { agreementFigure, type Curve, powerFigures } from '../../analysis/spectrum-figures.ts';
+import { residualFigures } from '../../analysis/residuals.ts';
+import { verdictTable } from '../../analysis/tables.ts';
+import { totalOf } from '../../analysis/winner.ts';
+import type { Table, View } from '../../presentation/view.ts';
+import type { Request } from '../requests.ts';
+import { FIELDS } from '../settings/fields.ts';
+import { significanceOf } from '../summaries.ts';
+import type { Run } from '../workspace.ts';
+import { spectrumOfGenome } from './appraise.ts';
+import type { Desk } from './desk.ts';
+import { appraiserOf } from './physics.ts';
+import { searchOf, storeOf, winnerOf } from './stored.ts';
+
+const DRAWN_BY_DEFAULT = 6;
+
+function settingText(value: unknown): string {
+  if (value === undefined) return '';
+  if (typeof value === 'number')
+    return String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+  if (Array.isArray(value)) return value.map(settingText).join(', ');
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  return typeof value === 'object'
+    ? Object.entries(value as object)
+        .map((pair) => pair.join(' = '))
+        .join(', ')
+    : String(value);
+}
+
+function runsTable(runs: Run[], desk: Desk): Table {
+  const textOf = ({ plan }: Run, key: string): string =>
+    settingText(plan.settings[key as keyof typeof plan.settings]);
+  const differing = FIELDS.filter(
+    ({ key }) => key !== 'name' && new Set(runs.map((run) => textOf(run, key))).size > 1,
+  );
+  return {
+    id: 'runs',
+    title: runs.length > 1 ? 'The runs, and the settings that differ' : 'The run',
+    columns: ['run', 'name', 'significance', ...differing.map(({ label }) => label)].map((label) => ({
+      label,
+    })),
+    rows: runs.map((run) => ({
+      key: String(run.id),
+      cells: [
+        run.id,
+        run.name,
+        significanceOf(storeOf(desk), run),
+        ...differing.map(({ key }) => textOf(run, key)),
+      ],
+    })),
+  };
+}
+
+async function comparisonOf(runs: Run[], selected: string[] | undefined, desk: Desk): Promise<View> {
+  const store = storeOf(desk);
+  const { settings, headings, caveats, potential } = runs[0].plan;
+  const rows = runs
+    .flatMap((run) =>
+      store.chains(run.id).map((verdict) => ({
+        key: `${run.id}:${verdict.chain}`,
+        lead: [run.id, run.name, verdict.chain],
+        verdict,
+        run,
+      })),
+    )
+    .sort((a, b) => totalOf(a.verdict) - totalOf(b.verdict));
+  const drawn = (
+    selected ? rows.filter(({ key }) => selected.includes(key)) : rows.slice(0, DRAWN_BY_DEFAULT)
+  ).filter(({ verdict }) => totalOf(verdict) < Infinity);
+  const significances = new Set(runs.map((run) => significanceOf(store, run)));
+  const view: View = {
+    summary: `On ${settings.data.join(', ')}, against ${potential ? `the bare prior (${potential.priorName})` : 'the power law'}; cosmology: ${settings.cosmology}.`,
+    labels: [
+      ...caveats,
+      significances.size === 1
+        ? [...significances][0]
+        : 'Each run has its own p-value, or none: see the table of runs',
+    ],
+    figures: [],
+    tables: [verdictTable(['run', 'name', 'chain'], rows, headings), runsTable(runs, desk)],
+  };
+  if (drawn.length === 0) return view;
+  const { judge } = await appraiserOf(runs[0].plan, desk);
+  const curves: Curve[] = [];
+  for (const {
+    key,
+    run,
+    verdict: { chain },
+  } of drawn) {
+    const primordial = spectrumOfGenome(await appraiserOf(run.plan, desk), winnerOf(run, chain, desk).genome);
+    curves.push({
+      key,
+      name: `run ${run.id}, chain ${chain}`,
+      colour: curves.length,
+      fit: judge.fit(primordial),
+    });
+  }
+  const agreement = curves.length > 1 ? [agreementFigure(judge, curves)] : [];
+  return {
+    ...view,
+    figures: [powerFigures(judge, curves)[1], ...agreement, ...residualFigures(judge, curves)],
+  };
+}
+
+export async function compare({ runs, selected }: Request<'compare'>, desk: Desk): Promise<View[]> {
+  const searches = [...new Set(runs)].map((run) => searchOf(run, desk));
+  const views = [];
+  for (const group of Map.groupBy(searches, ({ plan }) => plan.dataKey).values())
+    views.push(await comparisonOf(group, selected, desk));
+  return views;
+}

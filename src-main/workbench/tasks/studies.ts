@@ -1,0 +1,93 @@
+import { complexity } from '../../analysis/complexity.ts';
+import type { Find, Outcome, Study, Subject } from '../../analysis/study.ts';
+import { validation } from '../../analysis/validation.ts';
+import type { View } from '../../presentation/view.ts';
+import { evolve, type Generation } from '../../search/chain.ts';
+import { genomeAt } from '../../search/population.ts';
+import type { StudyKind } from '../requests.ts';
+import { resolveSettings } from '../settings/resolve.ts';
+import { labelsOf } from '../summaries.ts';
+import type { Run } from '../workspace.ts';
+import { chainPlanOf } from './breed.ts';
+import type { Desk } from './desk.ts';
+import { appraiserOf, spaceOf, targetOf } from './physics.ts';
+import { planOf } from './plan.ts';
+import { storeOf, winnersOf } from './stored.ts';
+
+const STUDIES: Partial<Record<StudyKind, Study>> = { complexity, validation };
+
+/** `run` is a search or a study of one. */
+export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
+  const { settings } = plan;
+  return {
+    seed: settings.seed,
+    winners: winnersOf({ id: parent ?? id }, desk),
+    appraiser: () => appraiserOf(plan, desk),
+    space: () => spaceOf(plan, desk),
+    checkpoint: desk.checkpoint,
+
+    async on(data) {
+      const appraiser = await appraiserOf(plan, desk, data);
+      return { appraiser, space: await (await targetOf(plan)).space(async () => appraiser.judge) };
+    },
+
+    async templateSpace(template, highestFrequency) {
+      // A template is a feature of the power law, also beside a search of the potential.
+      const grammar = {
+        shapes: [`${template}-wave`],
+        customShapes: [],
+        genes: 1,
+        amplitude: [-1, 1],
+        frequency: [1, highestFrequency],
+      };
+      const asked = resolveSettings({ ...settings, target: 'spectrum', preset: undefined, ...grammar });
+      return spaceOf(
+        plan.potential ? await planOf(asked, desk, plan.digests) : { ...plan, settings: asked },
+        desk,
+      );
+    },
+
+    search(fitness, stream, chains = settings.chains): Find {
+      const ends = Array.from({ length: chains }, (_, chain) => {
+        let last: Generation | undefined;
+        for (last of evolve(fitness, chainPlanOf(settings, [settings.seed, ...stream, chain])))
+          desk.checkpoint();
+        return last as Generation;
+      });
+      const best = ends.reduce((leader, end) => (end.scores[0] < leader.scores[0] ? end : leader));
+      return {
+        genome: genomeAt(best, 0),
+        score: best.scores[0],
+        evaluations: ends.reduce((total, end) => total + end.evaluations, 0),
+      };
+    },
+  };
+}
+
+const studyOf = ({ kind }: Run): Study => STUDIES[kind as StudyKind] as Study;
+
+export function runTrial({ run, trial }: { run: number; trial: number }, desk: Desk): Promise<unknown> {
+  const study = storeOf(desk).run(run);
+  desk.checkpoint();
+  return studyOf(study).trial(trial, study.plan.options as never, subjectOf(study, desk));
+}
+
+const reportOn = (study: Run, desk: Desk): ReturnType<Study['report']> =>
+  studyOf(study).report(storeOf(desk).trials(study.id), study.plan.options as never, subjectOf(study, desk));
+
+export async function conclude({ run }: { run: number }, desk: Desk): Promise<Outcome> {
+  const { label, findings } = await reportOn(storeOf(desk).run(run), desk);
+  return { label, findings };
+}
+
+export async function viewStudy({ run }: { run: number }, desk: Desk): Promise<View> {
+  const store = storeOf(desk);
+  const study = store.run(run);
+  if (store.trialCount(run) === 0)
+    return { summary: 'No trial has ended yet.', labels: study.plan.caveats, figures: [], tables: [] };
+  const { label, view } = await reportOn(study, desk);
+  return {
+    ...view,
+    labels: label ? [...study.plan.caveats, label] : labelsOf(store, store.run(study.parent as number)),
+  };
+}

@@ -1,0 +1,136 @@
+// Owns the store and the pools, and computes nothing itself.
+import { availableParallelism } from 'node:os';
+import { UserError } from '../foundation/errors.ts';
+import type { Progress } from '../foundation/progress.ts';
+import { explainedStoreError } from '../store/database.ts';
+import { RunLocks } from '../store/run-lock.ts';
+import { Store } from '../store/store.ts';
+import type { Api, Workbench } from './api.ts';
+import { Announcer } from './announcer.ts';
+import { Pool } from './pool.ts';
+import { runMethods } from './runs.ts';
+import { Scheduler, type SchedulerParts } from './scheduler.ts';
+import { estimatedSeconds } from './settings/estimate.ts';
+import { resolveSettings } from './settings/resolve.ts';
+import type { SettingError } from './settings/values.ts';
+import type { TaskInput, TaskName, TaskOutput } from './worker.ts';
+import { defaultHome, placesIn, type RunStore } from './workspace.ts';
+
+/** OpenBLAS limits how many threads may call it at once. */
+export const MOST_WORKERS = 48;
+const REQUESTS_AT_ONCE = 32;
+const POLL_MILLISECONDS = 300;
+
+function apiOf(home: string, parts: SchedulerParts, scheduler: Scheduler): Api {
+  const { store, workers, assistant, announce } = parts;
+  const watched = <Name extends TaskName>(
+    task: string,
+    name: Name,
+    input: TaskInput<Name>,
+  ): Promise<TaskOutput<Name>> => {
+    const onProgress = (progress?: Progress): void => announce({ type: 'progress', task, progress });
+    return assistant.run(name, input, { onProgress }).finally(onProgress);
+  };
+  return {
+    ...runMethods(parts, scheduler),
+    describe: async () => (await import('./description.ts')).descriptionOf(home, workers.size),
+
+    listData: (request) => assistant.run('listData', request),
+    addData: (request) => watched('data', 'addData', request),
+    getData: (request) => watched('data', 'getData', request),
+    removeData: (request) => assistant.run('removeData', request).then(() => null),
+    createMock: (request) => watched('data', 'createMock', request).then(() => null),
+    createForecast: (request) => watched('data', 'createForecast', request).then(() => null),
+
+    async checkSettings(request) {
+      try {
+        const settings = resolveSettings(request.settings);
+        await assistant.run('checkPlan', settings);
+        return { problems: [], estimatedSeconds: estimatedSeconds(settings, workers.size) };
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        return { problems: [{ key: (error as SettingError).key, message: error.message }] };
+      }
+    },
+    importRun: () => Promise.reject(new UserError('Not available.')),
+
+    viewRun: (request) =>
+      assistant.run(store.run(request.run).parent === null ? 'viewSearch' : 'viewStudy', request),
+    compare: (request) => assistant.run('compare', request),
+    ablate: (request) => assistant.run('ablate', request),
+    getGenes: (request) => assistant.run('getGenes', request),
+    explore: (request) => assistant.run('explore', request),
+    scan: (request) => watched('check', 'scan', request),
+    exportRun: (request) => watched('check', 'exportRun', request),
+    score: (request) =>
+      watched('check', 'score', { ...request, settings: resolveSettings(request.settings) }),
+    spectrum: (request) =>
+      assistant.run('spectrum', { ...request, settings: resolveSettings(request.settings) }),
+
+    async checkWinner(request) {
+      const checked = await watched('check', 'checkWinner', request);
+      // The chain may have found a better winner while CLASS ran.
+      const stored = store.chains(request.run).find(({ chain }) => chain === checked.chain);
+      if (stored?.formula === checked.formula)
+        store.saveChain(request.run, checked.chain, { ...stored, exactDeltaChi2: checked.exactDeltaChi2 });
+      announce({ type: 'runs' });
+      return checked;
+    },
+  };
+}
+
+/** Every method rejects, and never throws; and a failure of the database says what to do. */
+const explaining = (api: Api, path: string): Api =>
+  Object.fromEntries(
+    Object.entries(api).map(([name, method]) => [
+      name,
+      async (request: never) => {
+        try {
+          return await method(request);
+        } catch (error) {
+          throw explainedStoreError(error, path);
+        }
+      },
+    ]),
+  ) as unknown as Api;
+
+export function openWorkbench({
+  home = defaultHome(),
+  workers: size = availableParallelism(),
+}: { home?: string; workers?: number } = {}): Workbench {
+  const places = placesIn(home);
+  const store: RunStore = new Store(places.database);
+  const announcer = new Announcer();
+  const parts: SchedulerParts = {
+    store,
+    locks: new RunLocks(places.locks),
+    workers: new Pool(home, Math.min(size, MOST_WORKERS)),
+    // A thread of their own, so that requests from a person never queue behind a search.
+    assistant: new Pool(home, 1, REQUESTS_AT_ONCE),
+    announce: (event) => announcer.announce(event),
+  };
+  const scheduler = new Scheduler(parts);
+  const api = explaining(apiOf(home, parts, scheduler), places.database);
+
+  let revision = store.revision;
+  const poll = setInterval(() => {
+    if (revision === (revision = store.revision)) return;
+    scheduler.heedOthers();
+    announcer.announce({ type: 'runs' });
+  }, POLL_MILLISECONDS).unref();
+
+  let closing: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
+    await scheduler.stopAll();
+    clearInterval(poll);
+    announcer.close();
+    await Promise.all([parts.workers.close(), parts.assistant.close()]);
+    store.close();
+  };
+  return {
+    api,
+    subscribe: (listener) => announcer.subscribe(listener),
+    settled: (run) => scheduler.settled(run).then(() => api.getRun({ run })),
+    close: () => (closing ??= close()),
+  };
+}

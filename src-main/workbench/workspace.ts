@@ -1,0 +1,42 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import type { Outcome } from '../analysis/study.ts';
+import type { ChainSummary } from '../analysis/winner.ts';
+import type { Potential } from '../primordial/inflation/potential.ts';
+import type { RunRecord, Store } from '../store/store.ts';
+import type { Settings } from './settings/fields.ts';
+
+/** All that is needed to do a run, fixed when it is created. A study holds a copy of its search's. */
+export interface Plan {
+  settings: Settings;
+  /** The bare prior of a search of the potential, with its constants as fitted. */
+  potential?: Potential;
+  /** A study's own. */
+  options?: Record<string, unknown>;
+  /** Checksums, by the id of the data set. */
+  digests: Record<string, string>;
+  /** Names the data, their cuts and the baseline. Only runs that share it can be ranked together. */
+  dataKey: string;
+  /** Column headings, by likelihood id. */
+  headings: Record<string, string>;
+  caveats: string[];
+  /** The data's. */
+  lastEll: number;
+  versions: Record<string, string>;
+}
+
+export type Run = RunRecord<Plan, Outcome>;
+export type RunStore = Store<Plan, Outcome, ChainSummary>;
+
+export const defaultHome = (): string =>
+  resolve(process.env.PRIMORDIA_HOME || envPaths('primordia', { suffix: '' }).data);
+
+export const placesIn = (
+  home: string,
+): Record<'database' | 'locks' | 'data' | 'cache' | 'models', string> => ({
+  database: join(home, 'workspace.sqlite'),
+  locks: join(home, 'locks'),
+  data: join(home, 'data'),
+  cache: join(home, 'cache'),
+  models: join(home, 'cache', 'models'),
+});
