@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { testCacheFolder } from './response.ts';
+
+/** Starts the bundled command line, building it first if it is stale. */
+export const CLI_PATH = join(import.meta.dirname, '..', '..', 'scripts', 'cli.js');
+
+const folders = [];
+afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+/** Removed when the test file ends. Its name has a space and an accent, as users' folders do. */
+export function scratchFolder() {
+  folders.push(mkdtempSync(join(tmpdir(), 'primordia tést ')));
+  return folders.at(-1);
+}
+
+/** An empty workspace that already has the responses which the tests share. */
+export function newHome() {
+  const home = scratchFolder();
+  mkdirSync(join(home, 'cache'));
+  for (const name of readdirSync(testCacheFolder).filter((file) => file.endsWith('.cbor'))) {
+    symlinkSync(join(testCacheFolder, name), join(home, 'cache', name));
+  }
+  return home;
+}
+
+/** Resolves to { code, stdout, stderr }. The promise's `child` can be signalled. */
+export function cli(home, args) {
+  const { promise, resolve } = Promise.withResolvers();
+  const options = { env: { ...process.env, PRIMORDIA_HOME: home }, maxBuffer: 2 ** 28 };
+  const child = execFile(
+    process.execPath,
+    [CLI_PATH, ...args.map(String)],
+    options,
+    (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+  );
+  return Object.assign(promise, { child });
+}
+
+/** What a command that must succeed prints with --json. */
+export async function cliJson(home, args) {
+  const { code, stdout, stderr } = await cli(home, [...args, '--json']);
+  if (code !== 0) throw new Error(`primordia ${args.join(' ')} ended with ${code}:\n${stderr}`);
+  return JSON.parse(stdout);
+}
