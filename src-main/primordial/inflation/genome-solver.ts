@@ -28,6 +28,8 @@ const LOCAL_BANDWIDTH = 6;
 /** Smooth genes that drive |U| past this are far from slow roll, and are solved again at the bandwidth below. */
 const STRONG_PUMP = 3;
 const VIOLENT_BANDWIDTH = 16;
+/** A fast feature acts on a mode at least this many e-folds before it leaves the horizon. */
+const RESONANCE_LEAD = 2;
 const PRIOR_TOLERANCE = 3e-4;
 
 const rungAbove = (bandwidth: number): number =>
@@ -41,7 +43,7 @@ export class GenomeSolver {
   readonly #solvers = new Map<number, InflationSolver>();
   readonly #landscape: GeneLandscape;
   readonly #priorBandwidth: number;
-  /** The field's highest speed while the modes leave the horizon, which sets how fast a harmonic can oscillate. */
+  /** The field's highest speed while features act on the modes, which sets how fast a harmonic can oscillate. */
   readonly #topSpeed: number;
 
   constructor(potential: Potential, grammar: PotentialGrammar, lastEll: number) {
@@ -53,7 +55,7 @@ export class GenomeSolver {
     this.#landscape = new GeneLandscape(prior, this.#priorBandwidth);
     const { background, clock } = this.#solverAt(this.#priorBandwidth);
     const crossings = background.speed.filter(
-      (_, n) => n < background.length && this.covers(clock.time[n] - clock.pivotTime),
+      (_, n) => n < background.length && this.covers(clock.time[n] - clock.pivotTime + RESONANCE_LEAD),
     );
     this.#topSpeed = Math.max(...crossings);
     const fastest = Float64Array.from(grammar.loci, ({ high }) => high);

@@ -8,15 +8,17 @@ import erfc from '@stdlib/math-base-special-erfc';
 import { tabulate } from '../../numerics/matrix.ts';
 import type { ModeSampling } from './precision.ts';
 
+/** The solver takes this many steps in each pass over the modes. */
+export const STEPS_PER_SWEEP = 4;
+
 export interface ModeGrid {
   /** The highest angular frequency in ln k that is resolved. */
   bandwidth: number;
   /** h. */
   step: number;
-  /** ln(k / k*) of the modes: every `stride`-th multiple of h, from `firstMode` h. */
+  /** ln(k / k*) of the modes: the multiples of h from `firstMode` h. */
   lnK: Float64Array;
   firstMode: number;
-  stride: number;
   /** The points of the Lagrange interpolation between modes. There are spare modes at each end for it. */
   order: number;
   /** Steps from X = 1 out to where the series takes over, and from there in to where U has been faded out. */
@@ -42,18 +44,16 @@ const decayingAt = (X: number): number =>
 
 const growingAt = (X: number): number => (Math.cos(X) / X + Math.sin(X)) / Math.sqrt(X);
 
-export function modeGrid(
-  bandwidth: number,
-  { lnKRange, stride, order, superhorizonX }: ModeSampling,
-): ModeGrid {
+export function modeGrid(bandwidth: number, { lnKRange, order, superhorizonX }: ModeSampling): ModeGrid {
   // A ripple of frequency w resonates at X = w / 2. U is faded out beyond that, gently enough to excite nothing.
   const fadeCentre = bandwidth / 2 + 4 + 1.6 * Math.sqrt(bandwidth);
   const fadeWidth = 0.45 * Math.sqrt(bandwidth + 8);
   const deepest = fadeCentre + 3.11 * fadeWidth;
   // Short enough that no alias of a ripple resonates either.
   const step = Math.min((2 * Math.PI) / (bandwidth + 2.5 * deepest), 1.7 / bandwidth);
-  const stepsOutside = Math.ceil(-Math.log(superhorizonX) / step);
-  const steps = stepsOutside + Math.ceil(Math.log(deepest) / step) + 1;
+  const stepsInside = Math.ceil(Math.log(deepest) / step) + 1;
+  const steps = STEPS_PER_SWEEP * Math.ceil((stepsInside - Math.log(superhorizonX) / step) / STEPS_PER_SWEEP);
+  const stepsOutside = steps - stepsInside;
 
   // These run from n = -1, so that index i holds n = i - 1.
   const X = tabulate(steps + 2, (i) => Math.exp((i - 1 - stepsOutside) * step));
@@ -65,15 +65,14 @@ export function modeGrid(
   const fade = tabulate(steps, (n) => erfc((X[n + 1] - fadeCentre) / (Math.SQRT2 * fadeWidth)) / 2);
 
   const spare = order / 2 - 1;
-  const first = Math.floor(lnKRange[0] / (stride * step)) - spare;
-  const last = Math.ceil(lnKRange[1] / (stride * step)) + spare;
+  const first = Math.floor(lnKRange[0] / step) - spare;
+  const last = Math.ceil(lnKRange[1] / step) + spare;
   const [inner, innermost] = [steps, steps + 1];
   return {
     bandwidth,
     step,
-    lnK: tabulate(last - first + 1, (mode) => (first + mode) * stride * step),
-    firstMode: first * stride,
-    stride,
+    lnK: tabulate(last - first + 1, (mode) => (first + mode) * step),
+    firstMode: first,
     order,
     stepsOutside,
     steps,

@@ -1,7 +1,7 @@
 // Each mode takes one real solution, the one that decays outside the horizon, and runs it backwards in time. Its
 // Wronskian with the Bunch-Davies mode is conserved, so its amplitude deep inside the horizon gives the frozen power.
 import { type ConformalTime, hermite, type ModeSource } from './conformal-time.ts';
-import type { ModeGrid } from './mode-grid.ts';
+import { type ModeGrid, STEPS_PER_SWEEP } from './mode-grid.ts';
 
 /** Background points on either side of a time node that its interpolation uses. */
 export const STENCIL_REACH = 4;
@@ -12,9 +12,6 @@ export const STENCIL_REACH = 4;
  */
 const [FILTER_0, FILTER_1, FILTER_2, FILTER_3] = [0.09795533, -0.008698, 0.001612, -0.000225];
 const FILTER_REACH = 3;
-
-/** Modes advanced together, so that the processor can overlap their chains of arithmetic. */
-const LANES = 4;
 
 /** ln(-eta k*) at the earliest time that a grid needs, and -ln(-eta k*) when its last mode is taken from the series. */
 export const earliestOf = ({ step, steps, stepsOutside, firstMode }: ModeGrid): number =>
@@ -43,7 +40,7 @@ export class ModeSolver {
   constructor(grid: ModeGrid, tail: number) {
     this.grid = grid;
     this.power = new Float64Array(grid.lnK.length);
-    const nodes = Math.ceil((earliestOf(grid) + latestOf(grid) + tail) / grid.step) + LANES * grid.stride;
+    const nodes = Math.ceil((earliestOf(grid) + latestOf(grid) + tail) / grid.step) + 1;
     const column = (): Float64Array => new Float64Array(nodes);
     this.#pump = column();
     this.#weight = column();
@@ -52,7 +49,7 @@ export class ModeSolver {
     this.#growing = column();
     this.#decaying = column();
     this.#gradient = column();
-    this.#states = new Float64Array(2 * (grid.lnK.length + LANES));
+    this.#states = new Float64Array(2 * grid.lnK.length);
   }
 
   solve(clock: ConformalTime, source: ModeSource): void {
@@ -66,7 +63,7 @@ export class ModeSolver {
 
   /** The time node at which a mode passes to the series. */
   #nodeOf(mode: number): number {
-    return this.grid.steps - 1 + FILTER_REACH + mode * this.grid.stride;
+    return this.grid.steps - 1 + FILTER_REACH + mode;
   }
 
   /** Takes U and (z eta)^2 to the time nodes by 8-point Lagrange interpolation in N. Returns the number of nodes. */
@@ -170,44 +167,40 @@ export class ModeSolver {
     }
   }
 
-  /** Nearly all the work at high bandwidth. */
+  /**
+   * Most of the work at high bandwidth. Modes are independent, so the processor overlaps them; and each meets the kicks
+   * of its neighbour one step later, so a pass loads one kick a mode.
+   */
   #runInwards(): void {
-    const { steps, stride, free, kick } = this.grid;
-    const [kicks, states] = [this.#kicks, this.#states];
-    for (let mode = 0; mode < this.power.length; mode += LANES) {
-      const at = 2 * mode;
-      let a = states[at];
-      let aBefore = states[at + 1];
-      let b = states[at + 2];
-      let bBefore = states[at + 3];
-      let c = states[at + 4];
-      let cBefore = states[at + 5];
-      let d = states[at + 6];
-      let dBefore = states[at + 7];
-      for (let n = 0, i = this.#nodeOf(mode); n < steps; n++, i--) {
-        const A = free[n];
-        const B = kick[n];
-        const aNext = (A + B * kicks[i]) * a - aBefore;
-        const bNext = (A + B * kicks[i + stride]) * b - bBefore;
-        const cNext = (A + B * kicks[i + 2 * stride]) * c - cBefore;
-        const dNext = (A + B * kicks[i + 3 * stride]) * d - dBefore;
-        aBefore = a;
-        bBefore = b;
-        cBefore = c;
-        dBefore = d;
-        a = aNext;
-        b = bNext;
-        c = cNext;
-        d = dNext;
+    const { steps, free, kick } = this.grid;
+    const kicks = this.#kicks;
+    const states = this.#states;
+    const modes = this.power.length;
+    for (let n = 0; n < steps; n += STEPS_PER_SWEEP) {
+      const free0 = free[n];
+      const free1 = free[n + 1];
+      const free2 = free[n + 2];
+      const free3 = free[n + 3];
+      const kick0 = kick[n];
+      const kick1 = kick[n + 1];
+      const kick2 = kick[n + 2];
+      const kick3 = kick[n + 3];
+      const node = this.#nodeOf(0) - n;
+      let k1 = kicks[node - 1];
+      let k2 = kicks[node - 2];
+      let k3 = kicks[node - 3];
+      for (let mode = 0; mode < modes; mode++) {
+        const k0 = kicks[node + mode];
+        const w0 = states[2 * mode];
+        const w1 = (free0 + kick0 * k0) * w0 - states[2 * mode + 1];
+        const w2 = (free1 + kick1 * k1) * w1 - w0;
+        const w3 = (free2 + kick2 * k2) * w2 - w1;
+        states[2 * mode] = (free3 + kick3 * k3) * w3 - w2;
+        states[2 * mode + 1] = w3;
+        k3 = k2;
+        k2 = k1;
+        k1 = k0;
       }
-      states[at] = a;
-      states[at + 1] = aBefore;
-      states[at + 2] = b;
-      states[at + 3] = bBefore;
-      states[at + 4] = c;
-      states[at + 5] = cBefore;
-      states[at + 6] = d;
-      states[at + 7] = dBefore;
     }
   }
 

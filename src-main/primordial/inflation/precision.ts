@@ -4,8 +4,7 @@ import { xAt } from '../spectrum.ts';
 export interface ModeSampling {
   /** The modes that are solved, as ln(k / k*). */
   lnKRange: [number, number];
-  /** Modes are this many time steps apart, and `order` of them enter each interpolation. */
-  stride: number;
+  /** The modes that enter each interpolation. */
   order: number;
   /** Below this -k eta a mode is taken from a series in k^2 that all modes share. */
   superhorizonX: number;
@@ -32,7 +31,6 @@ export const [FIRST_LN_K, LAST_LN_K] = [xAt(0.98e-5), xAt(1.02)];
 
 const FULL_SAMPLING: ModeSampling = {
   lnKRange: [FIRST_LN_K, LAST_LN_K],
-  stride: 1,
   order: 12,
   superhorizonX: 0.25,
 };
@@ -55,12 +53,11 @@ export function searchPrecision(lastEll: number, mayHaveWalls: boolean): Precisi
   return {
     scalar: {
       lnKRange: [first, Math.min(LAST_LN_K, xAt(lastEll / 4000))],
-      stride: 1,
       order: 12,
       superhorizonX: 0.5,
     },
     // Tensors feel a feature only through H, and leave no mark on small scales.
-    tensor: { lnKRange: [first, xAt(0.15)], stride: 2, order: 6, superhorizonX: 0.5, bandwidth: 4 },
+    tensor: { lnKRange: [first, xAt(0.15)], order: 6, superhorizonX: 0.5, bandwidth: 4 },
     substeps: 1,
     freezing: mayHaveWalls ? REPORTING.freezing : 1.5,
     leastSpan: mayHaveWalls ? REPORTING.leastSpan : [0, 0],
