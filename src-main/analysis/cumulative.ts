@@ -1,10 +1,8 @@
 import type { Fit, Judge } from '../fitness/judge.ts';
 import { lowEllPredictionOf, predictionOf } from '../likelihoods/chi2.ts';
-import { covarianceFactor } from '../likelihoods/covariance.ts';
+import { weighBands } from '../likelihoods/covariance.ts';
 import type { GaussianLikelihood, LowEllLikelihood } from '../likelihoods/likelihood.ts';
 import { lowEllScorer } from '../likelihoods/low-ell.ts';
-import { solveCholesky } from '../numerics/linear-algebra.ts';
-import { asColumn } from '../numerics/matrix.ts';
 import type { Figure } from '../presentation/view.ts';
 import { type Curve, rounded } from './spectrum-figures.ts';
 
@@ -16,7 +14,7 @@ function bandShares(likelihood: GaussianLikelihood, fit: Fit, baseline: Fit): Sh
     predictionOf(likelihood, spectra, nuisance),
   );
   const summed = likelihood.data.map((datum, band) => 2 * datum - after[band] - before[band]);
-  const weighted = solveCholesky(covarianceFactor(likelihood), asColumn(summed)).values;
+  const weighted = weighBands(likelihood, summed);
   return likelihood.bands.map(({ ell }, band) => [ell, (before[band] - after[band]) * weighted[band]]);
 }
 

@@ -73,7 +73,7 @@ export async function installFinds(
     if (origins.has(id)) {
       report.left.push({
         path,
-        reason: `${path} is another copy of ${id}, which was taken from ${origins.get(id)}.`,
+        reason: `It is another copy of ${id}, which was taken from ${origins.get(id)}.`,
       });
       continue;
     }
@@ -124,7 +124,7 @@ export async function addFrom(
     // The user knows the archive, not where it was unpacked.
     const known = (text: string): string =>
       folders.reduce((result, folder, i) => result.replaceAll(folder, () => archives[i]), text);
-    const distinct = new Map([...left, ...report.left].map((item) => [item.reason, item]));
+    const distinct = new Map([...left, ...report.left].map((item) => [`${item.path} ${item.reason}`, item]));
     return {
       ...report,
       left: [...distinct.values()].map((item) => ({ path: known(item.path), reason: known(item.reason) })),

@@ -9,7 +9,7 @@ import type { Dataset } from './dataset.ts';
 
 export const SIMULATED_ID = 'simulated';
 
-const HIGH_ELL = { beam: 6.5, noise: 36, polarisationNoise: 58, skyFraction: 0.55 };
+const HIGH_ELL = { beam: 6.8, noise: 37, polarisationNoise: 64, skyFraction: 0.55 };
 const LOW_TT = { ...HIGH_ELL, skyFraction: 0.8 };
 /** On the largest scales, systematics make polarisation noisier. */
 const LOW_EE = { ...HIGH_ELL, polarisationNoise: 90, skyFraction: 0.5 };
@@ -21,7 +21,7 @@ const binWidthAt = (ell: number): number => (ell < 100 ? 5 : ell < 1504 ? 9 : el
 const LENSING_EDGES = [8, 41, 85, 130, 175, 220, 265, 310, 355, 401];
 const LENSING_SKY_FRACTION = 0.67;
 /** Of the reconstruction, in the units of pp. */
-const lensingNoiseAt = (ell: number): number => 1.6e-7 * (1 + ell / 1000);
+const lensingNoiseAt = (ell: number): number => 1.2e-7 * (1 + ell / 130);
 
 /** A sky drawn about the given spectra, which must reach l = 2508. */
 export function simulatedPlanck(spectra: AngularSpectra, random: Random): Dataset {

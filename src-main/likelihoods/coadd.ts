@@ -158,14 +158,22 @@ export async function coaddByPrecision(
   const place = spectra.bandOf.map((band) => count - 1 - band);
   const vectors = vectorsOf(spectra);
   const [precision, weighted] = [zeros(count, count), zeros(size, vectors.columns)];
+  // A computed inverse is not quite symmetric, and the sky's large signal would magnify that. chi2 sees only the mean
+  // of the matrix and its transpose.
+  const half = { scale: 0.5, accumulate: true };
   for await (const { first, values } of blocks) {
     const block = matrixOf(values.length / size, size, values);
-    multiplyInto(blockOf(weighted, first, block.rows), block, vectors);
+    multiplyInto(blockOf(weighted, first, block.rows), block, vectors, half);
+    multiplyInto(weighted, block, blockOf(vectors, first, block.rows), { ...half, transposeA: true });
     for (let entry = first, at = 0; at < values.length; entry++, at += size) {
       const [row, factor] = [rowOf(precision, place[entry]), gain[entry]];
       for (let other = 0; other < size; other++)
         row[place[other]] += factor * gain[other] * values[at + other];
     }
+  }
+  for (let i = 0; i < count; i++) {
+    const row = rowOf(precision, i);
+    for (let j = 0; j < i; j++) row[j] = (row[j] + precision.values[j * count + i]) / 2;
   }
   const factor = cholesky(precision);
   if (!factor) return undefined;

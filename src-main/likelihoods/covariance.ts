@@ -1,7 +1,8 @@
 // Everything that depends on the form in which a covariance is kept.
-import { cholesky, multiply, multiplyInto, solveLower } from '../numerics/linear-algebra.ts';
+import { cholesky, multiplyInto, solveLower } from '../numerics/linear-algebra.ts';
 import {
   asColumn,
+  asRow,
   blockOf,
   copyInto,
   dot,
@@ -39,6 +40,9 @@ function factorOfDense(covariance: Matrix): Matrix {
   factors.set(covariance, factor);
   return factor;
 }
+
+const panelsOf = (covariance: Matrix | FactoredCovariance): Matrix[] =>
+  'panels' in covariance ? covariance.panels : [factorOfDense(covariance)];
 
 function diagonalMatrix(diagonal: Float64Array): Matrix {
   const matrix = zeros(diagonal.length, diagonal.length);
@@ -82,10 +86,26 @@ export function whitenBands({ covariance }: HasCovariance, columns: Matrix): Mat
 export const whitenResidual = (likelihood: HasCovariance, residual: Float64Array): Float64Array =>
   whitenBands(likelihood, asColumn(residual)).values;
 
+/** The inverse covariance times a vector over the bands. */
+export function weighBands(likelihood: HasCovariance, vector: Float64Array): Float64Array {
+  const { covariance } = likelihood;
+  const result = whitenResidual(likelihood, vector);
+  if ('sigmas' in covariance) return whitenResidual(likelihood, result);
+  for (const panel of panelsOf(covariance).toReversed()) {
+    const first = firstRowOf(panel);
+    const own = result.subarray(first, panel.columns);
+    own.set(solveLower(blockOf(panel, 0, panel.rows, first), asColumn(own), { transpose: true }).values);
+    const left = blockOf(panel, 0, panel.rows, 0, first);
+    multiplyInto(asRow(result.subarray(0, first)), asRow(own), left, { scale: -1, accumulate: true });
+  }
+  return result;
+}
+
 /** The rows of L, each ending at or after the diagonal. */
 function factorRows(covariance: Matrix | FactoredCovariance): Float64Array[] {
-  const panels = 'panels' in covariance ? covariance.panels : [factorOfDense(covariance)];
-  return panels.flatMap((panel) => Array.from({ length: panel.rows }, (_, row) => rowOf(panel, row)));
+  return panelsOf(covariance).flatMap((panel) =>
+    Array.from({ length: panel.rows }, (_, row) => rowOf(panel, row)),
+  );
 }
 
 /** L times standard normal numbers: noise with this covariance. */
@@ -107,8 +127,26 @@ export function covarianceOfBands({ covariance }: HasCovariance, positions: read
   if ('values' in covariance) return submatrix(covariance, positions);
   if ('sigmas' in covariance)
     return { sigmas: Float64Array.from(positions, (band) => covariance.sigmas[band]) };
-  const rows = factorRows(covariance);
-  const kept = zeros(positions.length, Math.max(...positions.map((band) => rows[band].length)));
-  positions.forEach((band, i) => rowOf(kept, i).set(rows[band]));
-  return factoredFrom(factorOfDense(multiply(kept, kept, { transposeB: true })));
+  const factorRow = (band: number): Float64Array => {
+    const panel = covariance.panels.find(({ columns }) => band < columns) as Matrix;
+    return rowOf(panel, band - firstRowOf(panel));
+  };
+  const blocks: Matrix[] = [];
+  for (let first = 0; first < positions.length; first += PANEL_ROWS) {
+    const kept = positions.slice(first, first + PANEL_ROWS).map(factorRow);
+    const block = zeros(kept.length, Math.max(...kept.map(({ length }) => length)));
+    kept.forEach((row, i) => rowOf(block, i).set(row));
+    blocks.push(block);
+  }
+  // Only the lower triangle of L L^T, and none of L's zeros: a sixth of the work.
+  const product = zeros(positions.length, positions.length);
+  blocks.forEach((a, i) => {
+    blocks.slice(0, i + 1).forEach((b, j) => {
+      const shared = (block: Matrix): Matrix =>
+        blockOf(block, 0, block.rows, 0, Math.min(a.columns, b.columns));
+      const target = blockOf(product, i * PANEL_ROWS, a.rows, j * PANEL_ROWS, b.rows);
+      multiplyInto(target, shared(a), shared(b), { transposeB: true });
+    });
+  });
+  return factoredFrom(factorOfDense(product));
 }

@@ -14,8 +14,9 @@ interface Profile {
 const SMOOTHING = 0.1;
 /** The fit of the ideal form ignores points whose chi2 is this far above the best. */
 const FITTED_DEPTH = 16;
-/** Noise powers tried in that fit, in muK^2: ten a decade, over all that a polarisation survey could have. */
-const TRIAL_NOISES = tabulate(61, (i) => 10 ** (-5 + i / 10));
+const FITTED_POINTS = 80;
+/** Noise powers tried in that fit, in muK^2: five a decade, either side of Planck's 0.01. */
+const TRIAL_NOISES = tabulate(13, (i) => 10 ** (-3.4 + i / 5));
 
 /** The weighted least-squares coefficients of the columns, and the misfit that they leave. */
 function regress(
@@ -42,8 +43,10 @@ function fitIdeal(
   noises: Iterable<number>,
 ): { freedom: number; noise: number; observed: number } {
   const least = Math.min(...profile.chi2);
-  const near = (_: number, i: number): boolean => profile.chi2[i] < least + FITTED_DEPTH;
-  const [dl, chi2] = [profile.dl.filter(near), profile.chi2.filter(near).map((value) => value - least)];
+  const near = [...profile.chi2.keys()].filter((i) => profile.chi2[i] < least + FITTED_DEPTH);
+  const points = near.filter((_, i) => i % Math.ceil(near.length / FITTED_POINTS) === 0);
+  const dl = Float64Array.from(points, (i) => profile.dl[i]);
+  const chi2 = Float64Array.from(points, (i) => profile.chi2[i] - least);
   const weight = chi2.map((value) => Math.exp(-value / 2));
   const one = dl.map(() => 1);
   let best = { misfit: Infinity, freedom: NaN, noise: NaN, observed: NaN };

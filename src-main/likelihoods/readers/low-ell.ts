@@ -1,11 +1,21 @@
 // Commander, SimAll and SRoll2, from clik folders and from Cobaya's text files.
 import { join } from 'node:path';
-import { blockOf, type Matrix, matrixOf, rowOf, toDouble, transposed, zeros } from '../../numerics/matrix.ts';
+import {
+  blockOf,
+  type Matrix,
+  matrixOf,
+  rowOf,
+  sum,
+  toDouble,
+  transposed,
+  zeros,
+} from '../../numerics/matrix.ts';
 import { splineCurvatures } from '../../numerics/spline.ts';
 import { commanderScorer, type CommanderTable } from '../commander.ts';
 import type { LowEllLikelihood } from '../likelihood.ts';
+import type { LowEllTable, SimAllTable } from '../low-ell.ts';
 import { A_PLANCK, LAST_LOW_ELL, PLANCK_CALIBRATION } from '../planck.ts';
-import { ClikFolder, meetStoredCheck, readStoredCheck } from './clik.ts';
+import { badCheck, ClikFolder, meetStoredCheck, readStoredCheck } from './clik.ts';
 import { readFits } from './fits.ts';
 import { meetProbe, probeChi2 } from './probe.ts';
 import { badFile, inverseOf, type Reading, type Source } from './source.ts';
@@ -13,14 +23,16 @@ import { badFile, inverseOf, type Reading, type Source } from './source.ts';
 const MULTIPOLES = LAST_LOW_ELL - 1;
 const COMMANDER_PROBE_CHI2 = 34.078061679;
 const SIMALL_PROBE_CHI2 = 401.38184431;
+/** Of chi2 over the whole table, of which the probe meets only one entry for each l. */
+const SIMALL_TOTAL = 1695231.26104;
 /** The text tables' shape, and their step in muK^2. */
 const [SPLINE_NODES, EE_STEPS, EE_STEP] = [1000, 3000, 1e-4];
 
-function lowEllLikelihood(
+function lowEllLikelihood<Table extends LowEllTable>(
   id: string,
   spectrum: 'tt' | 'ee',
-  table: LowEllLikelihood['table'],
-): LowEllLikelihood {
+  table: Table,
+): LowEllLikelihood & { table: Table } {
   return {
     kind: 'low-ell',
     id,
@@ -128,7 +140,9 @@ export function readCommanderText(source: Source, folder: string): Reading {
   return { likelihoods: [likelihood], selfTest: meetProbe(likelihood, COMMANDER_PROBE_CHI2, folder) };
 }
 
-const staircaseOf = (id: string, step: number, lnL: Matrix): LowEllLikelihood =>
+type Staircase = LowEllLikelihood & { table: SimAllTable };
+
+const staircaseOf = (id: string, step: number, lnL: Matrix): Staircase =>
   lowEllLikelihood(id, 'ee', {
     form: 'simall',
     step,
@@ -147,11 +161,14 @@ export function readSimAllClik(source: Source, folder: string): Reading {
   );
 }
 
-const readStaircase = (source: Source, path: string, id: string): LowEllLikelihood =>
+const readStaircase = (source: Source, path: string, id: string): Staircase =>
   staircaseOf(id, EE_STEP, transposed(source.table(path, { rows: EE_STEPS, columns: MULTIPOLES })));
 
 export function readSimAllText(source: Source, path: string): Reading {
   const likelihood = readStaircase(source, path, 'lowl-ee');
+  const total = sum(likelihood.table.chi2.values);
+  if (!(Math.abs(total - SIMALL_TOTAL) < 1e-3))
+    throw badCheck(path, 'its numbers do not add up as the published ones do');
   return { likelihoods: [likelihood], selfTest: meetProbe(likelihood, SIMALL_PROBE_CHI2, path) };
 }
 

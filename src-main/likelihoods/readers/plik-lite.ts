@@ -5,7 +5,7 @@ import type { GaussianLikelihood } from '../likelihood.ts';
 import { bandOfClWeights, CMB_SPECTRA, PLANCK_CALIBRATION } from '../planck.ts';
 import { meetStoredCheck, readStoredCheck } from './clik.ts';
 import { meetProbe } from './probe.ts';
-import { badFile, columnOf, doublesOf, type Reading, requirePositive, type Source } from './source.ts';
+import { columnOf, doublesOf, type Reading, requirePositive, type Source } from './source.ts';
 
 const BINS = { tt: 215, te: 199, ee: 199 };
 const SIZE = BINS.tt + BINS.te + BINS.ee;
@@ -16,12 +16,11 @@ const RECORD_MARK = 4;
 const PROBE_CHI2 = 133248.60338;
 
 function readFiles(source: Source, folder: string): GaussianLikelihood {
-  const [firsts, lasts, weights] = ['blmin.dat', 'blmax.dat', 'bweight.dat'].map(
-    (name) => source.table(join(folder, name), { columns: 1 }).values,
-  );
-  if (Math.min(firsts.length, lasts.length) < BINS.tt || weights.length <= lasts[BINS.tt - 1]) {
-    throw badFile(join(folder, '{blmin,blmax,bweight}.dat'), 'is cut short');
-  }
+  const column = (name: string, rows: number): Float64Array =>
+    source.table(join(folder, name), { rows, columns: 1 }).values;
+  // These list TT's bins three times over.
+  const [firsts, lasts] = [column('blmin.dat', 3 * BINS.tt), column('blmax.dat', 3 * BINS.tt)];
+  const weights = column('bweight.dat', lasts[lasts.length - 1] + 1);
   const bins = CMB_SPECTRA.flatMap((spectrum) =>
     Array.from({ length: BINS[spectrum] }, (_, bin) =>
       bandOfClWeights(spectrum, FIRST_ELL + firsts[bin], weights.subarray(firsts[bin], lasts[bin] + 1)),
