@@ -136,7 +136,8 @@ export function potentialGrammar(settings: PotentialGrammarSettings, potential: 
     const { family, rates } = GENE_FUNCTIONS[name];
     const scale = genome[start + SCALE_LOCUS];
     let rate = logBetween(rates[0], rates[1], scale);
-    let [n, shift, size] = [1, 0, 0];
+    let [n, shift] = [1, 0];
+    let size: number;
     if (family === 'ripple') {
       rate = logBetween(minFrequency, maxFrequency, scale);
       n = Math.max(1, Math.min(genome[start + POWER_LOCUS], Math.floor(maxFrequency / rate)));

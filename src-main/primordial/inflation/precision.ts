@@ -44,12 +44,16 @@ export const REPORTING: Precision = {
   leastSpan: [FIRST_LN_K - 4.75, LAST_LN_K + 1.6],
 };
 
+/** In e-folds. A search presses against the edge of what is valid, so its edge must lie inside the report's. */
+const WALL_MARGIN = 1;
+
 /**
  * For ranking candidates: a few times 1e-4, on the scales that spectra up to `lastEll` can see. `mayHaveWalls` is
  * whether the genes can grow without bound.
  */
 export function searchPrecision(lastEll: number, mayHaveWalls: boolean): Precision {
   const first = xAt(3e-5);
+  const [earliest, latest] = REPORTING.leastSpan;
   return {
     scalar: {
       lnKRange: [first, Math.min(LAST_LN_K, xAt(lastEll / 4000))],
@@ -60,6 +64,6 @@ export function searchPrecision(lastEll: number, mayHaveWalls: boolean): Precisi
     tensor: { lnKRange: [first, xAt(0.15)], order: 6, superhorizonX: 0.5, bandwidth: 4 },
     substeps: 1,
     freezing: mayHaveWalls ? REPORTING.freezing : 1.5,
-    leastSpan: mayHaveWalls ? REPORTING.leastSpan : [0, 0],
+    leastSpan: mayHaveWalls ? [earliest - WALL_MARGIN, latest + WALL_MARGIN / 2] : [0, 0],
   };
 }

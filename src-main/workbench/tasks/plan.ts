@@ -8,7 +8,7 @@ import type { Settings } from '../settings/fields.ts';
 import type { Plan } from '../workspace.ts';
 import { ensureSimulatedSky } from './data.ts';
 import type { Desk } from './desk.ts';
-import { dataOf, libraryOf } from './experiment.ts';
+import { dataOf, libraryOf, responseOf, theoryOf } from './experiment.ts';
 import { featureGrammarOf } from './spectrum-target.ts';
 
 export async function priorOf({ prior, set }: Settings): Promise<Potential> {
@@ -27,13 +27,8 @@ async function checkShapes(settings: Settings, lastEll: number): Promise<void> {
 
 const sorted = (record: object = {}): unknown => Object.entries(record).sort();
 
-/** `versions` pins the data to those of an earlier plan. */
-export async function planOf(settings: Settings, desk: Desk, versions?: Plan['digests']): Promise<Plan> {
-  const { spectra, ells, target, cosmology, freeLensing, fiducial, halofit } = settings;
-  if (settings.data.includes(SIMULATED_ID)) await ensureSimulatedSky(desk);
-  const { digests, likelihoods, caveats, lastEll } = dataOf(settings, desk, versions);
-  if (target === 'spectrum') await checkShapes(settings, lastEll);
-  const potential = target === 'potential' ? await priorOf(settings) : undefined;
+export function dataKeyOf(settings: Settings, digests: Plan['digests'], potential?: Potential): string {
+  const { spectra, ells, cosmology, freeLensing, fiducial, halofit } = settings;
   const baseline = [
     cosmology,
     freeLensing,
@@ -42,12 +37,28 @@ export async function planOf(settings: Settings, desk: Desk, versions?: Plan['di
     potential?.prior,
     sorted(potential?.constants),
   ];
+  return digestOf([sorted(digests), spectra?.toSorted(), ells, baseline]).slice(0, 16);
+}
+
+/** `versions` pins the data to those of an earlier plan. */
+export async function planOf(settings: Settings, desk: Desk, versions?: Plan['digests']): Promise<Plan> {
+  const { target } = settings;
+  if (settings.data.includes(SIMULATED_ID)) await ensureSimulatedSky(desk);
+  const data = dataOf(settings, desk, versions);
+  const { digests, likelihoods, caveats, lastEll } = data;
+  if (target === 'spectrum') await checkShapes(settings, lastEll);
+  let potential = target === 'potential' ? await priorOf(settings) : undefined;
+  if (potential && settings.fitPrior) {
+    const { fitConstants } = await import('../../fitness/potential-fit.ts');
+    const response = await responseOf(theoryOf({ settings, lastEll }), desk);
+    potential = fitConstants({ data, response }, potential);
+  }
   const { electron, node } = process.versions;
   return {
     settings,
     potential,
     digests,
-    dataKey: digestOf([sorted(digests), spectra?.toSorted(), ells, baseline]).slice(0, 16),
+    dataKey: dataKeyOf(settings, digests, potential),
     headings: Object.fromEntries(likelihoods.map(({ id, label }) => [id, label])),
     caveats,
     lastEll,

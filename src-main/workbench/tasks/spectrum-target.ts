@@ -1,8 +1,5 @@
-import { cached, cacheKey } from '../../boltzmann/cache.ts';
-import { responseKey } from '../../boltzmann/response-cache.ts';
 import { powerLawOf } from '../../boltzmann/theory.ts';
 import { featureSpace } from '../../fitness/feature-problem.ts';
-import { LINEAR_MODEL_VERSION, type LinearModel, linearModel } from '../../fitness/linear-model.ts';
 import { type FeatureGrammar, featureGrammar } from '../../primordial/features/grammar.ts';
 import { featureGrid, GRID_ORDER } from '../../primordial/features/grid.ts';
 import { parametricFormula } from '../../primordial/features/parametric.ts';
@@ -10,8 +7,9 @@ import { type Shape, SHAPES } from '../../primordial/features/shapes.ts';
 import { compileFormula } from '../../primordial/formula/compile.ts';
 import { withFeature } from '../../primordial/spectrum.ts';
 import type { Settings } from '../settings/fields.ts';
-import { placesIn, type Plan } from '../workspace.ts';
+import type { Plan } from '../workspace.ts';
 import { theoryOf } from './experiment.ts';
+import { modelOf } from './model.ts';
 import type { Target } from './target.ts';
 
 export async function featureGrammarOf(settings: Settings): Promise<FeatureGrammar> {
@@ -33,17 +31,7 @@ export async function spectrumTarget(plan: Plan): Promise<Target> {
     parametric: (genome) => parametricFormula(grammar, genome),
     async space(judgeOf, desk) {
       const grid = { scalar: featureGrid(grammar, plan.lastEll), order: GRID_ORDER };
-      const build = async (): Promise<LinearModel> => {
-        const judge = await judgeOf();
-        desk?.onProgress?.({ stage: 'Compressing the likelihoods (needed once)' });
-        return linearModel(judge, grid);
-      };
-      // Kept on disk, so that a thread that only breeds loads neither the response nor the data.
-      const key = cacheKey('model', [LINEAR_MODEL_VERSION, responseKey(theory), plan.dataKey, grid]);
-      return featureSpace(
-        grammar,
-        await (desk ? cached(key, placesIn(desk.home).models, desk, build) : build()),
-      );
+      return featureSpace(grammar, await modelOf(plan, grid, judgeOf, desk));
     },
   };
 }

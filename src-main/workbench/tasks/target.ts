@@ -1,5 +1,7 @@
+import type { Finalists } from '../../analysis/potential-view.ts';
 import type { SearchSpace } from '../../fitness/family.ts';
 import type { Judge } from '../../fitness/judge.ts';
+import type { View } from '../../presentation/view.ts';
 import type { ParametricFormula } from '../../primordial/features/parametric.ts';
 import type { Formula } from '../../primordial/formula/formula.ts';
 import type { Grammar } from '../../primordial/grammar.ts';
@@ -15,4 +17,6 @@ export interface Target {
   parametric?(genome: Float32Array): ParametricFormula;
   /** With a desk, the judge is the plan's own, so what is built from it may be cached. */
   space(judgeOf: () => Promise<Judge>, desk?: Desk): Promise<SearchSpace>;
+  /** In place of the usual figures of P(k). */
+  view?(finalists: Finalists): Pick<View, 'figures' | 'tables'>;
 }

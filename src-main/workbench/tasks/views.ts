@@ -2,7 +2,7 @@ import { ablation } from '../../analysis/ablation.ts';
 import { cumulativeFigure } from '../../analysis/cumulative.ts';
 import { residualFigures } from '../../analysis/residuals.ts';
 import { scanView, scanTemplate, SCAN_FREQUENCY } from '../../analysis/scan.ts';
-import { convergenceFigure, type Curve, powerFigures } from '../../analysis/spectrum-figures.ts';
+import { convergenceFigure, powerFigures } from '../../analysis/spectrum-figures.ts';
 import { shiftTables, verdictTable } from '../../analysis/tables.ts';
 import { verdictOn } from '../../analysis/verdict.ts';
 import { bestOf, totalOf, written } from '../../analysis/winner.ts';
@@ -19,7 +19,7 @@ import { genomeAt } from '../../search/population.ts';
 import type { StoredGeneration } from '../../store/store.ts';
 import type { Replies } from '../api.ts';
 import type { Request } from '../requests.ts';
-import { labelsOf } from '../summaries.ts';
+import { labelsOf, pValueIn } from '../summaries.ts';
 import { parsed, spectrumOfGenome, vetted } from './appraise.ts';
 import type { Desk } from './desk.ts';
 import { libraryOf } from './experiment.ts';
@@ -78,10 +78,11 @@ export async function viewSearch(
   const leading = (count: number): typeof chains =>
     byMerit.slice(0, count).sort((a, b) => a.colour - b.colour);
   const drawn = leading(MOST_DRAWN_CHAINS).filter(({ stored }) => Number.isFinite(stored.scores[0]));
-  const curves: Curve[] = drawn.map(({ key, name, colour, stored }) => ({
+  const curves = drawn.map(({ key, name, colour, stored }) => ({
     key,
     name,
     colour,
+    genome: genomeAt(stored, 0),
     fit: judge.fit(spectrumOfGenome(appraiser, genomeAt(stored, 0))),
   }));
   const histories = leading(MOST_DRAWN_HISTORIES).map(({ key, name, colour }) => ({
@@ -91,26 +92,33 @@ export async function viewSearch(
     best: store.history(run, colour),
   }));
   const { truth } = judge.experiment.data;
+  const measured = loadPlotSpectra(libraryOf(desk));
+  const populations = chains.map(({ stored }) => stored);
+  const own = (await targetOf(search.plan)).view?.({
+    judge,
+    curves,
+    chosen: byMerit[0].key,
+    populations,
+    measured,
+  }) ?? {
+    figures: powerFigures(judge, curves, {
+      population: { name: `population of chain ${chosen}`, spectra: sampleOf(appraiser, byMerit[0].stored) },
+      truth: truth === undefined ? undefined : await parsed(truth),
+    }),
+    tables: [],
+  };
 
   return {
     labels,
     figures: [
       convergenceFigure(histories, generation),
-      ...powerFigures(judge, curves, {
-        population: {
-          name: `population of chain ${chosen}`,
-          spectra: sampleOf(appraiser, byMerit[0].stored),
-        },
-        truth: truth === undefined ? undefined : await parsed(truth),
-      }),
-      ...residualFigures(judge, curves, {
-        perMultipole,
-        measured: perMultipole ? loadPlotSpectra(libraryOf(desk)) : undefined,
-      }),
+      ...own.figures,
+      ...residualFigures(judge, curves, { perMultipole, measured: perMultipole ? measured : undefined }),
     ],
     tables: [
       verdictTable(['chain', 'generation'], chains, search.plan.headings),
       ...shiftTables(drawn, ({ lead }) => `chain ${lead[0]}`),
+      ...own.tables,
     ],
   };
 }
@@ -187,5 +195,6 @@ export async function scan({ run, template }: Request<'scan'>, desk: Desk): Prom
   const subject = subjectOf(search, desk);
   const points = scanTemplate(await subject.templateSpace(template, SCAN_FREQUENCY));
   const best = subject.winners.length > 0 ? totalOf(bestOf(subject.winners)) : undefined;
-  return { ...scanView(template, points, best), labels: search.plan.caveats };
+  const tested = pValueIn(storeOf(desk), search, `${template}-scan`);
+  return { ...scanView(template, points, best, tested), labels: search.plan.caveats };
 }

@@ -1,0 +1,28 @@
+import { cached, cacheKey } from '../../boltzmann/cache.ts';
+import { responseKey } from '../../boltzmann/response-cache.ts';
+import type { Judge } from '../../fitness/judge.ts';
+import {
+  type Grid,
+  LINEAR_MODEL_VERSION,
+  type LinearModel,
+  linearModel,
+} from '../../fitness/linear-model.ts';
+import { placesIn, type Plan } from '../workspace.ts';
+import type { Desk } from './desk.ts';
+import { theoryOf } from './experiment.ts';
+
+/** With a desk it is kept on disk, so that a thread that only breeds loads neither the response nor the data. */
+export function modelOf(
+  plan: Plan,
+  grid: Grid,
+  judgeOf: () => Promise<Judge>,
+  desk?: Desk,
+): Promise<LinearModel> {
+  const build = async (): Promise<LinearModel> => {
+    const judge = await judgeOf();
+    desk?.onProgress?.({ stage: 'Compressing the likelihoods (needed once)' });
+    return linearModel(judge, grid);
+  };
+  const key = cacheKey('model', [LINEAR_MODEL_VERSION, responseKey(theoryOf(plan)), plan.dataKey, grid]);
+  return desk ? cached(key, placesIn(desk.home).models, desk, build) : build();
+}
