@@ -81,7 +81,7 @@ export function addAnalysisCommands(program: Command): void {
   winnerCommand(program, 'export', 'write a winner for other programs, with a manifest')
     .requiredOption(
       '--format <a,b,...>',
-      'class, camb, cobaya, pk, cl, formula, table, figures, bibtex, report and others, or all',
+      'class, camb, cobaya, pk, cl, formula, table, figures, bibtex, report and others; run, for "primordia import"; or all',
       (text: string, earlier: string[] = []) => [
         ...earlier,
         ...text.split(',').map((id) => id.trim().toLowerCase()),

@@ -129,6 +129,18 @@ export function addRunCommands(program: Command): void {
       }),
     );
 
+  program
+    .command('import')
+    .description('bring in a run that was exported with --format run')
+    .argument('<file>')
+    .action((path: string, _, command: Command) =>
+      perform(command, async (session) => {
+        const imported = await session.api.importRun({ path });
+        imported.advice.forEach((line) => session.note(printable(line)));
+        return resultOf(imported, session);
+      }),
+    );
+
   runCommand(program, 'pause', 'stop a run that another process is working on').action(
     (run: number, _, command: Command) =>
       perform(command, async (session) => resultOf(await session.api.pauseRun({ run }), session)),

@@ -27,6 +27,11 @@ interface Stored<T> {
   content: T;
 }
 
+const versionOf = (id: string, origin: string): string => digestOf([FORMAT_VERSION, id, origin]);
+
+/** What `save` would return. */
+export const digestOfOwn = (dataset: Dataset): string => versionOf(dataset.id, digestOf(dataset));
+
 export class DataLibrary {
   readonly folder: string;
   readonly catalogue: Catalogue;
@@ -60,6 +65,10 @@ export class DataLibrary {
     return this.expand(idOrSet).every((id) => this.#stateOf(id).state === 'installed');
   }
 
+  hasVersion(id: string, digest: string): boolean {
+    return this.#isStored(id) && DIGEST.test(digest) && existsSync(this.#pathOf(id, digest));
+  }
+
   /** Adds every usable set in a folder or an archive, and fails if there is none. */
   async add(path: string, supervision: Supervision = {}): Promise<AddReport> {
     const { addFrom } = await import('./add.ts');
@@ -84,7 +93,7 @@ export class DataLibrary {
     if (!this.#isStored(id)) throw this.#missing(id);
     const version = digest ?? this.#summaryOf(id).digest;
     const path = this.#pathOf(id, version);
-    if (digest !== undefined && !(DIGEST.test(digest) && existsSync(path))) {
+    if (digest !== undefined && !this.hasVersion(id, digest)) {
       throw new UserError(
         `The run used another version of the data set ${id} (${digest.slice(0, 12)}) than is installed. ` +
           'Add the files that it used with "primordia data add", or start a new run.',
@@ -107,10 +116,18 @@ export class DataLibrary {
     return this.install(dataset, digestOf(dataset));
   }
 
+  /** Stores the mock of an imported run. The user's own set of the same name stays the current one. */
+  adopt(dataset: Dataset): void {
+    const digest = digestOfOwn(dataset);
+    if (this.hasVersion(dataset.id, digest)) return;
+    if (!this.#isStored(dataset.id) || this.entryOf(dataset.id.toLowerCase())) return void this.save(dataset);
+    writePacked(this.#pathOf(dataset.id, digest), { format: FORMAT_VERSION, content: dataset });
+  }
+
   /** Makes a set the current version of its id. `origin` is a hash of what it was made from. */
   install(dataset: Dataset, origin: string): string {
     const { id, title, selfTest, caveat, citations, truth } = dataset;
-    const digest = digestOf([FORMAT_VERSION, id, origin]);
+    const digest = versionOf(id, origin);
     const path = this.#pathOf(id, digest);
     try {
       writePacked(path, { format: FORMAT_VERSION, content: dataset });
@@ -153,7 +170,8 @@ export class DataLibrary {
     return this.#read<Summary>(id, join(this.folder, id, CURRENT));
   }
 
-  #cure(id: string): string {
+  /** How to come by a set that is missing or damaged. */
+  cureFor(id: string): string {
     const entry = this.entryOf(id);
     if (!entry) return 'Add or make it again.';
     return entry.sources.length > 0
@@ -162,13 +180,13 @@ export class DataLibrary {
   }
 
   #missing(id: string): UserError {
-    if (this.entryOf(id)) return new UserError(`The data set ${id} is not installed. ${this.#cure(id)}`);
+    if (this.entryOf(id)) return new UserError(`The data set ${id} is not installed. ${this.cureFor(id)}`);
     return new UserError(`There is no data set called "${id}". See "primordia data list".`);
   }
 
   #read<T>(id: string, path: string): T {
     const stored = existsSync(path) ? readPacked<Stored<T>>(path) : undefined;
-    if (!stored) throw new UserError(`The data set ${id} is damaged (${path}). ${this.#cure(id)}`);
+    if (!stored) throw new UserError(`The data set ${id} is damaged (${path}). ${this.cureFor(id)}`);
     if (stored.format > FORMAT_VERSION) {
       throw new UserError(
         `The data set ${id} was stored by a newer version of Primordia. Update Primordia to use it.`,
@@ -176,7 +194,7 @@ export class DataLibrary {
     }
     if (stored.format < FORMAT_VERSION) {
       throw new UserError(
-        `The data set ${id} was stored by an older version of Primordia. ${this.#cure(id)}`,
+        `The data set ${id} was stored by an older version of Primordia. ${this.cureFor(id)}`,
       );
     }
     return stored.content;

@@ -19,7 +19,7 @@ const DEFAULT_TAU_PRIOR = { mean: 0.0506, sigma: 0.0086 };
 /** Reionisation's bump in EE lies below this. */
 const REIONISATION_ELL = 10;
 
-const isMock = ({ truth, caveat }: Dataset): boolean =>
+export const isMock = ({ truth, caveat }: Dataset): boolean =>
   truth !== undefined || /simulated|mock/.test(caveat ?? '');
 
 function refuseOverlaps(sets: { id: string; measures?: string[] }[]): void {

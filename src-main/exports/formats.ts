@@ -9,6 +9,13 @@ import { angularFormat, powerFormat } from './spectra.ts';
 import type { ExportFormat } from './subject.ts';
 import { tablesFormat } from './tables.ts';
 
+/** It holds a whole run, not a winner, so the workbench writes it. */
+export const RUN_FORMAT: Omit<ExportFormat, 'filesOf'> = {
+  id: 'run',
+  title: 'The whole run',
+  description: 'One file with every generation and study, to import into another workspace.',
+};
+
 /** No two formats share a path, so any of them can go into one folder. */
 export const EXPORT_FORMATS: ExportFormat[] = [
   classFormat,

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
-import { UserError } from '../foundation/errors.ts';
+import { messageOf, UserError } from '../foundation/errors.ts';
 
 /** Step n takes a workspace from format n to n + 1. A released step never changes. */
 const MIGRATIONS = [
@@ -47,10 +47,14 @@ const MIGRATIONS = [
      trial INTEGER NOT NULL,
      result TEXT NOT NULL,
      PRIMARY KEY (run, trial)
-   ) STRICT;`,
+   ) STRICT;
+   CREATE TABLE attachments (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT;`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
+
+/** "Prim", in the header of every workspace and run file. */
+export const APPLICATION_ID = 0x5072696d;
 
 /** How long to wait for another process's write, in ms. */
 const PATIENCE = 30_000;
@@ -80,20 +84,48 @@ export function explainedStoreError(error: unknown, path: string, { opening = fa
   return cure ? new UserError(cure[1](path), { cause: error }) : error;
 }
 
-function migrate(database: Database.Database): void {
-  const version = (): number => database.pragma('user_version', { simple: true }) as number;
-  if (version() > FORMAT_VERSION) {
-    throw new UserError(
-      `${database.name} was written by a newer Primordia (format ${version()}; this one reads up to ${FORMAT_VERSION}). ` +
-        'Upgrade Primordia to open it.',
-    );
+function readableVersionOf(database: Database.Database, name = database.name): number {
+  const version = database.pragma('user_version', { simple: true }) as number;
+  if (version <= FORMAT_VERSION) return version;
+  throw new UserError(
+    `${name} was written by a newer Primordia (format ${version}; this one reads up to ${FORMAT_VERSION}). ` +
+      'Upgrade Primordia to open it.',
+  );
+}
+
+const schemaOf = (database: Database.Database): string =>
+  JSON.stringify(database.prepare('SELECT type, name, sql FROM sqlite_schema ORDER BY name').all());
+
+/**
+ * For a database from elsewhere, whose views or triggers would run inside our queries. Says what is wrong with it,
+ * unless it is sound and has exactly the tables of its format.
+ */
+export function flawIn(path: string, name: string): string | undefined {
+  const [theirs, ours] = [new Database(path), new Database(':memory:')];
+  try {
+    ours.exec(MIGRATIONS.slice(0, readableVersionOf(theirs, name)).join('\n'));
+    if (schemaOf(theirs) !== schemaOf(ours)) return 'its tables are not those of a run';
+    return theirs.pragma('integrity_check(1)', { simple: true }) === 'ok'
+      ? undefined
+      : 'its tables are broken';
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    return messageOf(error);
+  } finally {
+    theirs.close();
+    ours.close();
   }
+}
+
+function migrate(database: Database.Database): void {
+  const version = (): number => readableVersionOf(database);
   if (version() === FORMAT_VERSION) return;
   // Lets a deleted run's space go back to the disk. It can only be set before the first table is made.
   database.pragma('auto_vacuum = INCREMENTAL');
   const upgrade = database.transaction(() => {
     // Read again under the write lock: another process may have just done it.
     for (const step of MIGRATIONS.slice(version())) database.exec(step);
+    database.pragma(`application_id = ${APPLICATION_ID}`);
     database.pragma(`user_version = ${FORMAT_VERSION}`);
   });
   upgrade.immediate();

@@ -6,6 +6,9 @@ import { openDatabase } from './database.ts';
 
 export type RunStatus = 'queued' | 'running' | 'paused' | 'finished' | 'failed';
 
+/** Whether a process had the run when it last wrote. It may have died since. */
+export const isActive = (status?: RunStatus): boolean => status === 'running' || status === 'queued';
+
 /** The store keeps a plan, an outcome and a chain's summary as JSON, and leaves their meaning to its caller. */
 export interface RunRecord<Plan, Outcome> {
   id: number;
@@ -36,6 +39,13 @@ const blobOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
 const bytesOf = (blob: unknown): ArrayBuffer => new Uint8Array(blob as Buffer).buffer;
 const jsonOf = (value: unknown): string | null =>
   value === undefined || value === null ? null : JSON.stringify(value);
+
+function columnsOf(generation: StoredGeneration): unknown[] {
+  const { index, scores, deltaChi2, evaluations, invalid, converged, random, state, genomes } = generation;
+  const counts = [evaluations, invalid, Number(converged === true)];
+  const checkpoint = [blobOf(random), jsonOf(state), blobOf(scores), blobOf(genomes)];
+  return [index, scores[0], jsonOf(deltaChi2), ...counts, ...checkpoint];
+}
 
 const generationFrom = (row: Row): StoredGeneration => ({
   index: row.generation as number,
@@ -81,22 +91,44 @@ export class Store<Plan, Outcome, Summary> {
     return this.database.transaction(work).immediate();
   }
 
+  /** All that `read` sees is from one moment, whatever other processes write meanwhile. */
+  consistently<Result>(read: () => Result): Result {
+    return this.database.transaction(read).deferred();
+  }
+
   /** Changes whenever another connection commits. */
   get revision(): number {
     return this.database.pragma('data_version', { simple: true }) as number;
   }
 
-  createRun({
-    kind,
-    parent,
-    name,
-    plan,
-  }: Pick<RunRecord<Plan, Outcome>, 'kind' | 'parent' | 'name' | 'plan'>): number {
+  get bytes(): number {
+    return this.#sql('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size').get()
+      ?.bytes as number;
+  }
+
+  createRun(run: Pick<RunRecord<Plan, Outcome>, 'kind' | 'parent' | 'name' | 'plan'>): number {
+    const [uuid, createdAt] = [randomUUID(), new Date().toISOString()];
+    return this.addRun({
+      ...run,
+      uuid,
+      createdAt,
+      notes: '',
+      status: 'paused',
+      error: null,
+      seconds: 0,
+      outcome: null,
+    });
+  }
+
+  /** Gives the record a number in this store, where no process is working on it yet. */
+  addRun(run: Omit<RunRecord<Plan, Outcome>, 'id'>): number {
     const insert = this.#sql(
-      `INSERT INTO runs (uuid, kind, parent, name, createdAt, status, plan) VALUES (?, ?, ?, ?, ?, 'paused', ?)`,
+      `INSERT INTO runs VALUES
+         (NULL, :uuid, :kind, :parent, :name, :notes, :createdAt, :status, :error, :seconds, :plan, :outcome)`,
     );
+    const status = isActive(run.status) ? 'paused' : run.status;
     return Number(
-      insert.run(randomUUID(), kind, parent, name, new Date().toISOString(), jsonOf(plan)).lastInsertRowid,
+      insert.run({ ...run, status, plan: jsonOf(run.plan), outcome: jsonOf(run.outcome) }).lastInsertRowid,
     );
   }
 
@@ -114,6 +146,10 @@ export class Store<Plan, Outcome, Summary> {
     if (!record)
       throw new UserError(`There is no run ${id} in this workspace. "primordia list" shows those there are.`);
     return record;
+  }
+
+  runWith(uuid: string): RunRecord<Plan, Outcome> | undefined {
+    return this.#runsWhere('uuid = ?', uuid)[0];
   }
 
   /** Undefined once the run is deleted. */
@@ -138,25 +174,22 @@ export class Store<Plan, Outcome, Summary> {
     this.database.exec('PRAGMA incremental_vacuum');
   }
 
-  addGenerations(run: number, chain: number, generations: StoredGeneration[]): void {
+  /** Returns how many there were. One that is stored already fails them all. */
+  addGenerations(run: number, chain: number, generations: Iterable<StoredGeneration>): number {
     const insert = this.#sql('INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    this.atomically(() => {
-      for (const {
-        index,
-        scores,
-        deltaChi2,
-        evaluations,
-        invalid,
-        converged,
-        random,
-        state,
-        genomes,
-      } of generations) {
-        const counts = [evaluations, invalid, Number(converged === true)];
-        const checkpoint = [blobOf(random), jsonOf(state), blobOf(scores), blobOf(genomes)];
-        insert.run(run, chain, index, scores[0], jsonOf(deltaChi2), ...counts, ...checkpoint);
-      }
+    return this.atomically(() => {
+      let added = 0;
+      for (const generation of generations) added += insert.run(run, chain, ...columnsOf(generation)).changes;
+      return added;
     });
+  }
+
+  /** In order, and one at a time. The store cannot be written to until the last has been taken. */
+  *generationsFrom(run: number, chain: number, first: number): Generator<StoredGeneration> {
+    const select = this.#sql(
+      'SELECT * FROM generations WHERE run = ? AND chain = ? AND generation >= ? ORDER BY generation',
+    );
+    for (const row of select.iterate(run, chain, first)) yield generationFrom(row);
   }
 
   /** The chain's latest generation that is not after `index`. */
@@ -192,12 +225,28 @@ export class Store<Plan, Outcome, Summary> {
     return this.#sql('SELECT count(*) AS count FROM trials WHERE run = ?').get(run)?.count as number;
   }
 
+  trialNumbers(run: number): number[] {
+    return this.#sql('SELECT trial FROM trials WHERE run = ? ORDER BY trial')
+      .all(run)
+      .map(({ trial }) => trial as number);
+  }
+
   /** Results by the trial's number, in order. */
   trials<Result>(run: number): Map<number, Result> {
     const rows = this.#sql('SELECT trial, result FROM trials WHERE run = ? ORDER BY trial').all(run);
     return new Map(
       rows.map(({ trial, result }) => [trial as number, JSON.parse(result as string) as Result]),
     );
+  }
+
+  /** Only a run file has attachments: the simulated data that its run needs. */
+  attach(name: string, content: Buffer): void {
+    this.#sql('INSERT INTO attachments VALUES (?, ?)').run(name, content);
+  }
+
+  attachments(): Map<string, Buffer> {
+    const rows = this.#sql('SELECT * FROM attachments').all();
+    return new Map(rows.map(({ name, content }) => [name as string, content as Buffer]));
   }
 
   close(): void {

@@ -108,7 +108,8 @@ export interface Replies {
   updateRun: RunSummary;
   /** Its studies go with it. */
   deleteRun: null;
-  importRun: RunSummary;
+  /** `advice` names the published data that must be added before the run can be plotted or resumed. */
+  importRun: RunSummary & { advice: string[] };
 
   /** Of a search or a study, also while it runs. `chain` is the one whose population is drawn. */
   viewRun: View;

@@ -31,8 +31,9 @@ function apiOf(home: string, parts: SchedulerParts, scheduler: Scheduler): Api {
     const onProgress = (progress?: Progress): void => announce({ type: 'progress', task, progress });
     return assistant.run(name, input, { onProgress }).finally(onProgress);
   };
+  const runs = runMethods(parts, scheduler);
   return {
-    ...runMethods(parts, scheduler),
+    ...runs,
     describe: async () => (await import('./description.ts')).descriptionOf(home, workers.size),
 
     listData: (request) => assistant.run('listData', request),
@@ -52,7 +53,12 @@ function apiOf(home: string, parts: SchedulerParts, scheduler: Scheduler): Api {
         return { problems: [{ key: (error as SettingError).key, message: error.message }] };
       }
     },
-    importRun: () => Promise.reject(new UserError('Not available.')),
+
+    async importRun(request) {
+      const { run, advice } = await assistant.run('importRun', request);
+      announce({ type: 'runs' });
+      return { ...(await runs.getRun({ run })), advice };
+    },
 
     viewRun: (request) =>
       assistant.run(store.run(request.run).parent === null ? 'viewSearch' : 'viewStudy', request),

@@ -29,6 +29,7 @@ const TASKS = {
   getGenes: async () => (await import('./tasks/views.ts')).getGenes,
   explore: async () => (await import('./tasks/views.ts')).explore,
   scan: async () => (await import('./tasks/views.ts')).scan,
+  importRun: async () => (await import('./tasks/sharing.ts')).importRun,
   exportRun: async () => (await import('./tasks/export.ts')).exportRun,
 };
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { METHOD_CITATIONS } from '../../datasets/citations.ts';
-import { EXPORT_FORMATS } from '../../exports/formats.ts';
+import { EXPORT_FORMATS, RUN_FORMAT } from '../../exports/formats.ts';
 import type { ExportedModel, ExportFile, ExportFormat, ExportSubject } from '../../exports/subject.ts';
 import type { Fit } from '../../fitness/judge.ts';
 import { messageOf, UserError } from '../../foundation/errors.ts';
@@ -11,6 +11,7 @@ import type { Request } from '../requests.ts';
 import { isCurrent, labelsOf } from '../summaries.ts';
 import type { Desk } from './desk.ts';
 import { appraiserOf, targetOf } from './physics.ts';
+import { runFileOf } from './sharing.ts';
 import { searchOf, storeOf, winnerOf } from './stored.ts';
 import { viewStudy } from './studies.ts';
 import { ablate, viewSearch } from './views.ts';
@@ -19,10 +20,11 @@ import { ablate, viewSearch } from './views.ts';
 const ILLUSTRATED = ['table', 'figures', 'report'];
 
 function formatsNamed(ids: string[]): ExportFormat[] {
-  const known = EXPORT_FORMATS.map(({ id }) => id);
+  const known = [...EXPORT_FORMATS, RUN_FORMAT].map(({ id }) => id);
   const unknown = ids.find((id) => id !== 'all' && !known.includes(id));
   if (unknown !== undefined)
     throw new UserError(`There is no format "${unknown}". The formats are: ${known.join(', ')}, all.`);
+  if (ids.length > 0 && ids.every((id) => id === RUN_FORMAT.id)) return [];
   return EXPORT_FORMATS.filter(({ id }) => id === 'manifest' || ids.includes(id) || ids.includes('all'));
 }
 
@@ -97,12 +99,13 @@ function write(files: ExportFile[], folder: string, overwrite: boolean): string[
 export async function exportRun(request: Request<'exportRun'>, desk: Desk): Promise<Replies['exportRun']> {
   if (request.out.trim() === '') throw new UserError('Name the folder to export to.');
   const formats = formatsNamed(request.formats);
-  const subject = await subjectOf(
-    request,
-    formats.some(({ id }) => ILLUSTRATED.includes(id)),
-    desk,
-  );
   const files: ExportFile[] = [];
-  for (const format of formats) files.push(...(await format.filesOf(subject)));
+  if (formats.length > 0) {
+    const illustrated = formats.some(({ id }) => ILLUSTRATED.includes(id));
+    const subject = await subjectOf(request, illustrated, desk);
+    for (const format of formats) files.push(...(await format.filesOf(subject)));
+  }
+  if (request.formats.some((id) => id === RUN_FORMAT.id || id === 'all'))
+    files.push(await runFileOf(request.run, desk));
   return { files: write(files, resolve(request.out), request.overwrite ?? false) };
 }

@@ -1,4 +1,4 @@
-// A worker's reading of the store. Only the main thread writes.
+// A worker's own connection to the store. It writes only to bring in work from a file.
 import { bestOf, type ChainSummary } from '../../analysis/winner.ts';
 import { UserError } from '../../foundation/errors.ts';
 import { genomeAt } from '../../search/population.ts';

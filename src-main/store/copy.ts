@@ -1,0 +1,44 @@
+// Moving a run's work from one store to another.
+import { isDeepStrictEqual } from 'node:util';
+import type { Store } from './store.ts';
+
+/** A run in a store. */
+export interface Holding {
+  store: Store<unknown, unknown, { chain: number }>;
+  run: number;
+}
+
+export interface Extent {
+  /** Chains or trials, by number. All, if left out. */
+  pieces?: ReadonlySet<number>;
+  /** Only each chain's last generation, which is all that it needs to go on. */
+  latestOnly?: boolean;
+}
+
+function copyChain(from: Holding, to: Holding, chain: number, latestOnly: boolean): number {
+  const ours = to.store.generation(to.run, chain);
+  // Under another runtime or processor a chain takes another course, and two courses must not be spliced.
+  if (ours && !isDeepStrictEqual(ours, from.store.generation(from.run, chain, ours.index))) return 0;
+  const first = ours ? ours.index + 1 : latestOnly ? (from.store.generation(from.run, chain)?.index ?? 0) : 0;
+  return to.store.addGenerations(to.run, chain, from.store.generationsFrom(from.run, chain, first));
+}
+
+/** Adds the generations and trials that `to` lacks, and returns how many. What it has is never replaced. */
+export function copyWork(from: Holding, to: Holding, { pieces, latestOnly = false }: Extent = {}): number {
+  const isWanted = (piece: number): boolean => pieces?.has(piece) ?? true;
+  return to.store.atomically(() => {
+    let added = 0;
+    for (const summary of from.store.chains(from.run).filter(({ chain }) => isWanted(chain))) {
+      const generations = copyChain(from, to, summary.chain, latestOnly);
+      if (generations > 0) to.store.saveChain(to.run, summary.chain, summary);
+      added += generations;
+    }
+    const done = new Set(to.store.trialNumbers(to.run));
+    for (const [trial, result] of from.store.trials(from.run)) {
+      if (done.has(trial) || !isWanted(trial)) continue;
+      to.store.addTrial(to.run, trial, result);
+      added++;
+    }
+    return added;
+  });
+}

@@ -1,0 +1,159 @@
+// A search and its studies, to one file and back.
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import type { Dataset } from '../../datasets/dataset.ts';
+import { digestOfOwn } from '../../datasets/library.ts';
+import { isMock } from '../../datasets/selection.ts';
+import type { ExportFile } from '../../exports/subject.ts';
+import { messageOf, UserError } from '../../foundation/errors.ts';
+import { pack, unpack } from '../../foundation/packed-file.ts';
+import { copyWork } from '../../store/copy.ts';
+import { packRunFile, RUN_FILE_EXTENSION, unusable, withRunFile } from '../../store/run-file.ts';
+import { RunLocks } from '../../store/run-lock.ts';
+import type { Request } from '../requests.ts';
+import { formOf } from '../summaries.ts';
+import { placesIn, type Plan, type Run, type RunStore } from '../workspace.ts';
+import type { Desk } from './desk.ts';
+import { libraryOf } from './experiment.ts';
+import { searchOf, storeOf } from './stored.ts';
+import { parsedBy, procedureOf, vettedRuns } from './vetting.ts';
+
+const MOCK = z.object({
+  title: z.string(),
+  selfTest: z.string(),
+  caveat: z.string().optional(),
+  truth: z.string().optional(),
+  citations: z.array(z.string()),
+  likelihoods: z.array(
+    z.object({ id: z.string(), label: z.string(), kind: z.enum(['gaussian', 'low-ell']) }),
+  ),
+});
+
+/** Published data can be had from their makers, whose terms may not let us pass them on. */
+function mocksOf({ digests }: Plan, desk: Desk): Dataset[] {
+  const library = libraryOf(desk);
+  return Object.keys(digests)
+    .filter((id) => !library.entryOf(id) && library.hasVersion(id, digests[id]))
+    .map((id) => library.load(id, digests[id]))
+    .filter(isMock)
+    .map((mock) => Object.fromEntries(Object.entries(mock).filter(([key]) => key !== 'digest')) as Dataset);
+}
+
+export async function runFileOf(run: number, desk: Desk): Promise<ExportFile> {
+  const store = storeOf(desk);
+  const content = await packRunFile(desk.home, (file: RunStore) =>
+    store.consistently(() => {
+      const search = searchOf(run, desk);
+      let parent: number | null = null;
+      for (const record of [search, ...store.studiesOf(run).reverse()]) {
+        const id = file.addRun({ ...record, parent });
+        copyWork({ store, run: record.id }, { store: file, run: id });
+        parent ??= id;
+      }
+      for (const mock of mocksOf(search.plan, desk)) file.attach(mock.id, pack(mock));
+    }),
+  );
+  return { path: `run-${run}${RUN_FILE_EXTENSION}`, content };
+}
+
+function vettedMocks(file: RunStore, { digests, caveats }: Plan): Dataset[] {
+  return [...file.attachments()].map(([id, bytes]) => {
+    const mock = unpack<Dataset>(bytes);
+    parsedBy(MOCK, mock);
+    const isLabelled = isMock(mock) && caveats.includes(mock.caveat as string);
+    if (mock.id !== id || digestOfOwn(mock) !== digests[id] || !isLabelled)
+      throw new UserError(`its data set "${id}" is not the one that the run used`);
+    return mock;
+  });
+}
+
+/** With the larger of each total that a resume may raise. */
+function furthest(ours: Run, theirs: Run): Plan {
+  const larger = <Values extends object>(a: Values, b: Values, keys: string[]): Values => ({
+    ...a,
+    ...Object.fromEntries(
+      keys.map((key) => [key, Math.max(...[a, b].map((one) => Number(one[key as keyof Values])))]),
+    ),
+  });
+  const { settings, options = {} } = ours.plan;
+  if (ours.parent === null)
+    return { ...ours.plan, settings: larger(settings, theirs.plan.settings, ['generations', 'chains']) };
+  const { extendedBy } = formOf(ours);
+  return {
+    ...ours.plan,
+    options: larger(options, theirs.plan.options ?? {}, extendedBy ? [extendedBy] : []),
+  };
+}
+
+const lengthsOf = (store: RunStore, { id }: Run): number[] =>
+  store.chains(id).map(({ generations }) => generations);
+
+/** Adds the run, or what is new in it if it is here already. Returns its number here. */
+function admit(file: RunStore, theirs: Run, parent: number | null, desk: Desk): number {
+  const store = storeOf(desk);
+  const ours = store.runWith(theirs.uuid);
+  const from = { store: file, run: theirs.id };
+  if (!ours) {
+    const run = store.addRun({ ...theirs, parent });
+    copyWork(from, { store, run });
+    return run;
+  }
+  if (ours.parent !== parent || !isDeepStrictEqual(procedureOf(ours), procedureOf(theirs))) {
+    throw new UserError(
+      `Run ${ours.id} is this same run with other settings. Delete it first, or import into another workspace.`,
+    );
+  }
+  const plan = furthest(ours, theirs);
+  const added = copyWork(from, { store, run: ours.id });
+  if (added === 0 && isDeepStrictEqual(plan, ours.plan)) return ours.id;
+  if (new RunLocks(placesIn(desk.home).locks).isHeld(ours.id))
+    throw new UserError(`Run ${ours.id} is an earlier copy of this run, and is running. Pause it first.`);
+  const isFinished =
+    theirs.status === 'finished' &&
+    isDeepStrictEqual(furthest(theirs, ours), theirs.plan) &&
+    isDeepStrictEqual(lengthsOf(store, ours), lengthsOf(file, theirs));
+  store.updateRun(ours.id, {
+    plan,
+    status: isFinished ? 'finished' : 'paused',
+    error: null,
+    seconds: Math.max(ours.seconds, theirs.seconds),
+    outcome: theirs.outcome ?? ours.outcome,
+  });
+  return ours.id;
+}
+
+function adviceOn({ digests }: Plan, desk: Desk): string[] {
+  const library = libraryOf(desk);
+  return Object.keys(digests)
+    .filter((id) => !library.hasVersion(id, digests[id]))
+    .map((id) =>
+      library.has(id)
+        ? `The run used another version of ${id} than is installed. To plot or resume it, give the sender's files to "primordia data add".`
+        : `To plot or resume the run you need ${id}. ${library.cureFor(id)}`,
+    );
+}
+
+export function importRun(
+  { path: given }: Request<'importRun'>,
+  desk: Desk,
+): Promise<{ run: number; advice: string[] }> {
+  const path = resolve(given);
+  return withRunFile(path, desk.home, async (file: RunStore) => {
+    const vetted = async (): Promise<{ runs: Run[]; mocks: Dataset[] }> => {
+      const runs = await vettedRuns(file);
+      return { runs, mocks: vettedMocks(file, runs[0].plan) };
+    };
+    const { runs, mocks } = await vetted().catch((error: unknown) => {
+      throw unusable(path, messageOf(error).slice(0, 300).replace(/\.$/, ''));
+    });
+    const [search, ...studies] = runs;
+    for (const mock of mocks) libraryOf(desk).adopt(mock);
+    const run = storeOf(desk).atomically(() => {
+      const id = admit(file, search, null, desk);
+      for (const study of studies) admit(file, study, id, desk);
+      return id;
+    });
+    return { run, advice: adviceOn(search.plan, desk) };
+  });
+}

@@ -1,0 +1,150 @@
+// A run file is untrusted. Its plans are rebuilt from their settings, and its work must fit them.
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { UserError } from '../../foundation/errors.ts';
+import { genomeLength } from '../../numerics/problem.ts';
+import { Random } from '../../numerics/random.ts';
+import type { Grammar } from '../../primordial/grammar.ts';
+import type { StoredGeneration } from '../../store/store.ts';
+import { resolveSettings } from '../settings/resolve.ts';
+import { STUDY_FORMS } from '../settings/studies.ts';
+import { defaultsOf, valuesOf } from '../settings/values.ts';
+import { formOf, trialCountOf } from '../summaries.ts';
+import type { Plan, Run, RunStore } from '../workspace.ts';
+import { targetOf } from './physics.ts';
+import { dataKeyOf, priorOf } from './plan.ts';
+
+const text = z.string().max(10_000);
+const count = z.int().nonnegative();
+const values = z.record(z.string(), z.unknown());
+/** JSON keeps an infinite chi2 as null. */
+const scores = z.record(text, z.number().nullable());
+const deltaChi2 = scores.refine((byLikelihood) => 'total' in byLikelihood);
+
+const PLAN = z.object({
+  settings: values,
+  potential: z.object({ constants: z.record(text, z.number()) }).optional(),
+  options: values.optional(),
+  digests: z.record(z.string().max(64), z.hash('sha256')),
+  headings: z.record(text, text),
+  caveats: z.array(text).max(100),
+  lastEll: z.int().min(2).max(10_000),
+  versions: z.record(text, text),
+});
+
+const RUN = z.object({
+  uuid: z.uuid(),
+  name: text,
+  notes: text,
+  createdAt: z.iso.datetime(),
+  status: z.enum(['queued', 'running', 'paused', 'finished', 'failed']),
+  error: text.nullable(),
+  seconds: z.number().nonnegative(),
+  plan: PLAN,
+  outcome: z.object({ label: text.optional(), findings: values }).nullable(),
+});
+
+const CHAIN = z.object({
+  chain: count,
+  generations: count,
+  converged: z.boolean(),
+  evaluations: count,
+  invalid: count,
+  formula: text,
+  latex: text,
+  deltaChi2,
+  breakdown: scores.optional(),
+  fixedDeltaChi2: deltaChi2.optional(),
+  exactDeltaChi2: deltaChi2.optional(),
+  shifts: z.array(z.looseObject({ name: text })).optional(),
+});
+
+const RANDOM_WORDS = Random.stream().state.length;
+
+export function parsedBy<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new UserError(`${error.issues[0].path.join('.')}: ${error.issues[0].message}`);
+  return data;
+}
+
+async function rebuiltPlan(run: Run): Promise<Plan> {
+  const { potential: fitted, options, ...plan } = parsedBy(RUN, run).plan;
+  // The settings are stored in full, so the preset is only a name, which this version need not know.
+  const { preset, ...given } = plan.settings;
+  const settings = resolveSettings(given);
+  if (settings.seed !== given.seed) throw new UserError('it has no seed');
+  if (preset !== undefined) settings.preset = parsedBy(text, preset);
+  const potential =
+    settings.target === 'potential' ? await priorOf({ ...settings, set: fitted?.constants }) : undefined;
+  const fields = run.parent === null ? undefined : formOf(run).fields;
+  return {
+    ...plan,
+    settings,
+    ...(potential && { potential }),
+    ...(fields && { options: { ...defaultsOf(fields), ...valuesOf(fields, options ?? {}) } }),
+    // Caches are named by it, so a false one would spoil other runs.
+    dataKey: dataKeyOf(settings, plan.digests, potential),
+  };
+}
+
+/** Without the totals that a resume may raise. Runs that agree in this do the same work, as far as both go. */
+export function procedureOf({ kind, parent, plan }: Run): unknown {
+  const { settings, options, dataKey } = plan;
+  if (parent === null) return [dataKey, { ...settings, generations: 0, chains: 0 }];
+  return [dataKey, settings, kind, { ...options, [formOf({ kind }).extendedBy ?? '']: 0 }];
+}
+
+function fits({ genomes, scores, random }: StoredGeneration, population: number, grammar: Grammar): boolean {
+  const { loci } = grammar;
+  if (random.length !== RANDOM_WORDS || scores.length === 0 || scores.length > population) return false;
+  if (genomes.length !== scores.length * genomeLength(grammar) || scores.includes(NaN)) return false;
+  for (let i = 0; i < genomes.length; i++) {
+    const { kind, low, high } = loci[i % loci.length];
+    const value = genomes[i];
+    if (
+      kind === 'real' ? !Number.isFinite(value) : !(Number.isInteger(value) && value >= low && value <= high)
+    )
+      return false;
+  }
+  return true;
+}
+
+async function checkChains(file: RunStore, { id, plan }: Run): Promise<void> {
+  const { chains, generations, population } = plan.settings;
+  const { grammar } = await targetOf(plan);
+  for (const summary of file.chains(id)) {
+    const { chain, generations: last } = parsedBy(CHAIN, summary);
+    let next = 0;
+    for (const generation of file.generationsFrom(id, chain, 0)) {
+      if (generation.index !== next++ || !fits(generation, population, grammar))
+        throw new UserError(`generation ${next - 1} of chain ${chain} does not fit the settings`);
+    }
+    if (chain >= chains || last > generations || next !== last + 1)
+      throw new UserError(`chain ${chain} does not fit the settings`);
+  }
+}
+
+/** The file's search, then its studies, oldest first. A fault is thrown as a phrase that names it. */
+export async function vettedRuns(file: RunStore): Promise<Run[]> {
+  const [first, ...others] = file.runs().reverse();
+  if (first?.kind !== 'search' || first.parent !== null || others.some(({ parent }) => parent !== first.id))
+    throw new UserError('it must hold one search');
+  const search = { ...first, plan: await rebuiltPlan(first) };
+  if (file.trialCount(search.id) > 0) throw new UserError('its search has trials');
+  await checkChains(file, search);
+
+  const runs = [search];
+  for (const record of others) {
+    if (!Object.hasOwn(STUDY_FORMS, record.kind))
+      throw new UserError(`it has an unknown study, "${record.kind}"`);
+    const study = { ...record, plan: await rebuiltPlan(record) };
+    const trialCount = trialCountOf(study);
+    const belongs =
+      isDeepStrictEqual(procedureOf({ ...study, parent: null }), procedureOf(search)) &&
+      file.chains(study.id).length === 0 &&
+      [...file.trials(study.id).keys()].every((trial) => trial >= 0 && trial < trialCount);
+    if (!belongs) throw new UserError(`its ${study.kind} study does not fit its search`);
+    runs.push(study);
+  }
+  return runs;
+}
