@@ -103,8 +103,13 @@ const FORMS = {
   linear: { name: 'Oscillation in k', formula: 'A cos(ω k/k* + φ)', axis: 'ω [radians per k*; 20 ω in Mpc]' },
 };
 
-/** `searched` is the best delta chi2 of the run that the scan stands beside. */
-export function scanView(template: Template, points: ScanPoint[], searched?: number): Omit<View, 'labels'> {
+/** `searched` is the best delta chi2 of the run that the scan stands beside, and `tested` is the scan's own p-value in words. */
+export function scanView(
+  template: Template,
+  points: ScanPoint[],
+  searched?: number,
+  tested?: string,
+): Omit<View, 'labels'> {
   const { name, formula, axis } = FORMS[template];
   const x = points.map(({ frequency }) => frequency);
   const limits = points.map(upperLimit);
@@ -116,6 +121,9 @@ export function scanView(template: Template, points: ScanPoint[], searched?: num
     .slice(0, LISTED_PEAKS);
   const best = points[peaks[0]];
   const caption = `P/P₀ − 1 = ${formula}, with k* = 0.05 Mpc⁻¹ and φ in radians.`;
+  const significance = tested
+    ? `Over all its frequencies, ${tested}.`
+    : `That is the best of many frequencies, and has no p-value yet: run a significance study of the ${template}-scan.`;
   const gain: Figure = {
     id: `${template}-scan`,
     title: name,
@@ -134,7 +142,7 @@ export function scanView(template: Template, points: ScanPoint[], searched?: num
       y: [searched, searched],
     });
   return {
-    summary: `${name}: the best gains Δχ² = ${best.deltaChi2.toFixed(1)} at ω = ${best.frequency.toFixed(1)}. That is the best of many frequencies, and noise alone gives about 10.`,
+    summary: `${name}: the best gains Δχ² = ${best.deltaChi2.toFixed(1)} at ω = ${best.frequency.toFixed(1)}. ${significance}`,
     figures: [
       gain,
       {

@@ -20,6 +20,10 @@ export interface Subject {
   /** Every random stream of a study is named by this, by the study's kind and by the trial's number. */
   seed: number;
   winners: (ChainSummary & { genome: Float32Array })[];
+  /** The best that `search` reached on the real sky, by the same scorer. An extension since the study began is left out. */
+  bestScore(): number;
+  /** The workspace's searches that share a data set with this one, itself included. */
+  searchCount(): number;
   appraiser(): Promise<Appraiser>;
   space(): Promise<SearchSpace>;
   /** The same grammar, theory and refit on other data, such as a part of the search's own. */

@@ -17,14 +17,18 @@ export const isCurrent = ({ plan }: Run, search: Run): boolean =>
   plan.settings.generations === search.plan.settings.generations &&
   plan.settings.chains === search.plan.settings.chains;
 
-/** From the current significance test with the most null skies. */
-export function significanceOf(store: RunStore, search: Run): string {
+/** In words, from the significance study with the most null skies. A scan's outlasts an extension of the search. */
+export function pValueIn(store: RunStore, search: Run, test: string): string | undefined {
   const tests = store
     .studiesOf(search.id)
-    .filter((study) => study.outcome?.label && isCurrent(study, search));
+    .filter(({ kind, plan, outcome }) => kind === 'significance' && plan.options?.test === test && outcome)
+    .filter((study) => test !== 'search' || isCurrent(study, search));
   tests.sort((a, b) => store.trialCount(b.id) - store.trialCount(a.id));
-  return tests[0]?.outcome?.label ?? NO_P_VALUE;
+  return tests[0]?.outcome?.findings.sentence as string | undefined;
 }
+
+export const significanceOf = (store: RunStore, search: Run): string =>
+  pValueIn(store, search, 'search') ?? NO_P_VALUE;
 
 /** What must stand beside any of the search's results. */
 export const labelsOf = (store: RunStore, search: Run): string[] => [

@@ -1,4 +1,5 @@
 import { complexity } from '../../analysis/complexity.ts';
+import { significance } from '../../analysis/significance.ts';
 import type { Find, Outcome, Study, Subject } from '../../analysis/study.ts';
 import { validation } from '../../analysis/validation.ts';
 import type { View } from '../../presentation/view.ts';
@@ -14,17 +15,32 @@ import { appraiserOf, spaceOf, targetOf } from './physics.ts';
 import { planOf } from './plan.ts';
 import { storeOf, winnersOf } from './stored.ts';
 
-const STUDIES: Partial<Record<StudyKind, Study>> = { complexity, validation };
+const STUDIES: Partial<Record<StudyKind, Study>> = { significance, complexity, validation };
 
 /** `run` is a search or a study of one. */
 export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
   const { settings } = plan;
+  const store = storeOf(desk);
   return {
     seed: settings.seed,
     winners: winnersOf({ id: parent ?? id }, desk),
     appraiser: () => appraiserOf(plan, desk),
     space: () => spaceOf(plan, desk),
     checkpoint: desk.checkpoint,
+
+    bestScore() {
+      const ends = Array.from({ length: settings.chains }, (_, chain) =>
+        store.generation(parent ?? id, chain, settings.generations),
+      );
+      return Math.min(...ends.map((end) => end?.scores[0] ?? Infinity));
+    },
+
+    searchCount() {
+      const own = Object.values(plan.digests);
+      const sharesData = (run: Run): boolean =>
+        Object.values(run.plan.digests).some((one) => own.includes(one));
+      return store.runs().filter((run) => run.parent === null && sharesData(run)).length;
+    },
 
     async on(data) {
       const appraiser = await appraiserOf(plan, desk, data);
