@@ -50,15 +50,16 @@ function limitsOf(figure: Figure, direction: Direction, positionOf: Ruler['posit
     Math.max(high, Math.min(faintHigh, reach < Infinity ? high + reach : Infinity)),
   ];
   if (low > high) [low, high] = [0, 1];
+  const [min, max] = [figure[direction].min, figure[direction].max].map((limit) => positionOf(limit ?? NaN));
+  [low, high] = [Number.isNaN(min) ? low : min, Number.isNaN(max) ? high : max];
   const flat = high - low <= 1e-12 * Math.abs(high);
   const fillsWidth =
     direction === 'x' && figure.series.every(({ kind }) => kind === 'line' || kind === 'band');
   const margin = flat ? Math.abs(high) / 10 || 1 : fillsWidth ? 0 : (high - low) * MARGIN[direction];
   const standsOnZero =
     direction === 'y' && low === 0 && figure.series.some(({ kind }) => kind === 'histogram');
-  const [min, max] = [figure[direction].min, figure[direction].max].map((limit) => positionOf(limit ?? NaN));
-  low = Number.isNaN(min) ? low - (standsOnZero ? 0 : margin) : min;
-  high = Number.isNaN(max) ? high + margin : max;
+  if (Number.isNaN(min) && !standsOnZero) low -= margin;
+  if (Number.isNaN(max)) high += margin;
   return high > low ? [low, high] : [low, low + 1];
 }
 

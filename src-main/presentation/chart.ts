@@ -1,19 +1,20 @@
 // One builder of ECharts options, so that an exported figure is the one on the screen.
 import { CustomChart } from 'echarts/charts';
-import { GridSimpleComponent, LegendPlainComponent, TitleComponent } from 'echarts/components';
+import { GridSimpleComponent, TitleComponent } from 'echarts/components';
 import { format, use, type EChartsCoreOption } from 'echarts/core';
 import { rulerOf, type Ruler } from './chart-axis.ts';
 import { CORNER_MARGINS } from './chart-corner.ts';
-import { frameMark, marksOf, type Frame, type Mark } from './chart-marks.ts';
+import { ICON, iconOf, legendOf, type LegendEntry } from './chart-legend.ts';
+import { frameMark, marksOf, type Frame } from './chart-marks.ts';
 import { colourOf, THEMES, type Theme } from './chart-theme.ts';
 import type { Figure, Series } from './view.ts';
 
-use([CustomChart, GridSimpleComponent, LegendPlainComponent, TitleComponent]);
+use([CustomChart, GridSimpleComponent, TitleComponent]);
 
 export interface ChartLayout {
   width: number;
   height: number;
-  /** Makes the figure stand alone: its title above it, and these labels below. */
+  /** Makes the figure stand alone: its title and legend above it, and these labels below. */
   labels?: string[];
   /** Series that belong to other table rows than this one are dimmed. */
   highlight?: string;
@@ -25,42 +26,17 @@ export const PAPER: ChartLayout = { width: 640, height: 420 };
 
 /** All of a width, so that a layout measured in one fits the others. */
 const FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans Condensed', sans-serif";
-const LEGEND = { icon: 16, gap: 12, row: 18, longestName: 48 };
+const LEGEND = { textIndent: ICON.width + 5, gap: 14, row: 16 };
 const NOTE_LINE = 13;
 export const TITLE_HEIGHT = 26;
-
-const ICONS = {
-  line: 'path://M0 0h16v2H0z',
-  dashed: 'path://M0 0h6v2H0zM10 0h6v2h-6z',
-  points: 'path://M0 3a3 3 0 1 1 6 0a3 3 0 1 1-6 0zM2.5-3h1V9h-1z',
-  area: 'rect',
-};
 
 /** XML has no way to write control characters. */
 const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, ' ');
 const widthOf = (text: string, size: number): number => format.getTextRect(text, `${size}px ${FONT}`).width;
 
-/** A long name keeps its end, which says which chain it is. */
-function legendName(name: string): string {
-  const letters = [...printable(name)];
-  if (letters.length <= LEGEND.longestName) return letters.join('');
-  return [...letters.slice(0, LEGEND.longestName - 15), '…', ...letters.slice(-14)].join('');
-}
-
-function iconOf(series: Series): string {
-  if (series.kind === 'line') return series.dashed ? ICONS.dashed : ICONS.line;
-  return series.kind === 'rule' ? ICONS.dashed : series.kind === 'points' ? ICONS.points : ICONS.area;
-}
-
-/** The series that stands for each name. */
-function legendEntries({ series, corner }: Figure): [string, Series][] {
-  const named = Map.groupBy(corner ? [] : series.filter(({ name }) => name), ({ name }) => name ?? '');
-  return [...named].map(([name, group]) => [name, group.find(({ faint }) => !faint) ?? group[0]]);
-}
-
 /** Breaks items into rows no wider than `room`. */
-function wrap(items: string[], width: (item: string) => number, room: number): string[][] {
-  const rows: string[][] = [];
+function wrap<Item>(items: Item[], width: (item: Item) => number, room: number): Item[][] {
+  const rows: Item[][] = [];
   let used = Infinity;
   for (const item of items) {
     if (used + width(item) > room) {
@@ -77,6 +53,11 @@ function noteLines({ labels = [], width }: ChartLayout): string[] {
   const words = printable(labels.join(' · ')).split(' ').filter(Boolean);
   return wrap(words, (word) => widthOf(`${word} `, 10), width * 0.92).map((row) => row.join(' '));
 }
+
+const entryWidth = ({ text }: LegendEntry): number =>
+  LEGEND.textIndent + widthOf(printable(text), 11) + LEGEND.gap;
+const legendRows = ({ series }: Figure, width: number): LegendEntry[][] =>
+  wrap(legendOf(series), entryWidth, width + LEGEND.gap);
 
 export function notesHeight(layout: ChartLayout): number {
   const lines = noteLines(layout).length;
@@ -109,12 +90,14 @@ export function frameOf(figure: Figure, layout: ChartLayout): Frame {
   // Stacked figures line up unless one has unusually long labels.
   const left = Math.max(58, Math.ceil(widestLabel) + 32) + 0.5;
   const width = Math.max(20, Math.floor(layout.width - left - 16));
-  const names = legendEntries(figure).map(([name]) => legendName(name));
-  const legendRows = wrap(names, (name) => widthOf(name, 11) + LEGEND.icon + 5 + LEGEND.gap, width).length;
-  const top = (layout.labels ? TITLE_HEIGHT : 0) + legendRows * LEGEND.row + 8.5;
+  const top = (layout.labels ? TITLE_HEIGHT + legendRows(figure, width).length * LEGEND.row : 0) + 6.5;
   const height = Math.max(20, Math.floor(layout.height - top - 42 - notesHeight(layout)));
   return { left, top, width, height, y, x: rulerOf(figure, 'x', Math.max(2.5, width / 85)) };
 }
+
+/** D_ℓ and n_s, in ECharts' markup; which is kept off for a name with braces of its own. */
+const withSubscripts = (name: string): string =>
+  /[{}]/.test(name) ? name : name.replace(/(?<=\p{L})_([\p{L}\d*]+)/gu, '{lowered|$1}');
 
 function axisOption(name: string, ruler: Ruler, nameGap: number, ink: string): object {
   const tickAt = (at: number): Ruler['ticks'][number] =>
@@ -123,11 +106,15 @@ function axisOption(name: string, ruler: Ruler, nameGap: number, ink: string): o
     type: 'value',
     min: ruler.low,
     max: ruler.high,
-    name: printable(name),
+    name: withSubscripts(printable(name)),
     nameLocation: 'middle',
     nameGap,
     nameMoveOverlap: false,
-    nameTextStyle: { color: ink, fontSize: 12 },
+    nameTextStyle: {
+      color: ink,
+      fontSize: 12,
+      ...(!/[{}]/.test(name) && { rich: { lowered: { fontSize: 9, padding: [5, 0, 0, 0] } } }),
+    },
     axisLine: { show: false },
     axisTick: { show: false },
     splitLine: { show: false },
@@ -147,26 +134,34 @@ function axisOption(name: string, ruler: Ruler, nameGap: number, ink: string): o
   };
 }
 
-function seriesOption(marks: Mark[], more: object, dimming = 1): object {
-  const children = marks
-    .filter(({ path }) => path)
-    .map(({ path, style }) => ({
-      type: 'path',
-      shape: { pathData: path },
-      style: { ...style, opacity: style.opacity * dimming },
-    }));
-  return {
-    type: 'custom',
-    silent: true,
-    data: [[0, 0]],
-    renderItem: () => ({ type: 'group', children }),
-    ...more,
-  };
+const shapeOf = (pathData: string, style: object): object => ({ type: 'path', shape: { pathData }, style });
+
+function legendShapes(figure: Figure, frame: Frame, theme: Theme): object[] {
+  return legendRows(figure, frame.width).flatMap((entries, row) => {
+    const y = TITLE_HEIGHT + 4 + row * LEGEND.row;
+    return entries.flatMap(({ text, series }, column) => {
+      const x = entries.slice(0, column).reduce((left, entry) => left + entryWidth(entry), frame.left);
+      const { path, opacity } = iconOf(series, x, y);
+      const style = { text: printable(text), font: `11px ${FONT}`, fill: THEMES[theme].ink };
+      return [
+        shapeOf(path, { fill: colourOf(series.colour, theme), opacity }),
+        { type: 'text', x: x + LEGEND.textIndent, y, style },
+      ];
+    });
+  });
 }
 
-/** Context lies at the back, then areas, then measurements, and the models in front. */
-const depthOf = ({ faint, kind }: Series): number =>
-  faint ? 1 : { band: 2, histogram: 2, rule: 3, points: 4, line: 5 }[kind];
+const layerOf = (children: object[], clip: boolean): object => ({
+  type: 'custom',
+  silent: true,
+  clip,
+  data: [[0, 0]],
+  renderItem: () => ({ type: 'group', children }),
+});
+
+/** Context lies at the back, then areas, then measurements, and the models in front, the first foremost. */
+const depthOf = ({ faint, kind, colour }: Series): number =>
+  faint ? 1 : { band: 2, histogram: 2, rule: 3, points: 4, line: colour === 'reference' ? 3 : 5 }[kind];
 
 /** The title and the labels, if the layout asks for them. */
 export function captionsOption(
@@ -202,49 +197,34 @@ export function chartOption(
   layout: ChartLayout = PAPER,
   frame: Frame = frameOf(figure, layout),
 ): EChartsCoreOption {
-  const { ink, muted } = THEMES[theme];
+  const { ink } = THEMES[theme];
   const { left, top, width, height } = frame;
+  const { outer, labels } = layout;
   const highlight = figure.series.some(({ key }) => key === layout.highlight) ? layout.highlight : undefined;
-  const isDimmed = ({ key }: Series): boolean => Boolean(highlight && key && key !== highlight);
-  // ECharts pays for each series, so those that come and go together are drawn as one.
-  const groups = Map.groupBy(figure.series, (series) =>
-    [series.name, depthOf(series), isDimmed(series)].join(),
-  );
-  const drawn = [...groups.values()].map((group) =>
-    seriesOption(
-      group.flatMap((series) => marksOf(series, frame, colourOf(series.colour, theme))),
-      { name: group[0].name && printable(group[0].name), z: depthOf(group[0]), clip: true },
-      isDimmed(group[0]) ? 0.15 : 1,
-    ),
-  );
+  const marks = figure.series
+    .toReversed()
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .flatMap((series) => {
+      const dimming = highlight && series.key && series.key !== highlight ? 0.12 : 1;
+      return marksOf(series, frame, colourOf(series.colour, theme))
+        .filter(({ path }) => path)
+        .map(({ path, style }) => shapeOf(path, { ...style, opacity: style.opacity * dimming }));
+    });
+  const border = frameMark(frame, ink);
   return {
     ...captionsOption(figure.title, left, theme, layout),
-    legend: {
-      left,
-      width,
-      top: (layout.labels ? TITLE_HEIGHT : 0) + 4,
-      padding: 0,
-      itemWidth: LEGEND.icon,
-      itemHeight: 9,
-      itemGap: LEGEND.row - 11,
-      formatter: (name: string) => `${legendName(name)} `,
-      textStyle: { color: ink, fontSize: 11 },
-      inactiveColor: `${muted}66`,
-      data: legendEntries(figure).map(([name, series]) => ({
-        name: printable(name),
-        icon: iconOf(series),
-        itemStyle: {
-          color: colourOf(series.colour, theme),
-          opacity: series.faint || iconOf(series) === ICONS.area ? 0.4 : 1,
-        },
-      })),
-    },
     grid: { left, top, width, height, outerBoundsMode: 'none' },
-    xAxis: { ...axisOption(figure.x.label, frame.x, 24, ink), show: layout.outer?.bottom ?? true },
+    xAxis: { ...axisOption(figure.x.label, frame.x, 24, ink), show: outer?.bottom ?? true },
     yAxis: {
       ...axisOption(figure.y.label, frame.y, left - 18, ink),
-      show: !layout.outer || (layout.outer.left && frame.y.ticks.length > 0),
+      show: !outer || (outer.left && frame.y.ticks.length > 0),
     },
-    series: [...drawn, seriesOption([frameMark(frame, ink)], { z: 6 })],
+    series: [
+      layerOf(marks, true),
+      layerOf(
+        [shapeOf(border.path, border.style), ...(labels ? legendShapes(figure, frame, theme) : [])],
+        false,
+      ),
+    ],
   };
 }

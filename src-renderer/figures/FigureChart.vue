@@ -28,24 +28,19 @@ const [pointer, dragStart] = [ref<[number, number]>(), ref<[number, number]>()];
 
 let chart: ECharts | undefined;
 let [visible, outdated] = [false, true];
-/** The series that were switched off in the legend stay so as the figure is redrawn. */
-let selected = {};
 
 function draw(): void {
   if (!host.value || !visible || !outdated) return;
   outdated = false;
   const size = { width: host.value.clientWidth, height: host.value.clientHeight };
-  if (!chart) {
-    chart = init(host.value, null, size);
-    chart.on('legendselectchanged', (event) => void (selected = (event as { selected: object }).selected));
-  } else if (chart.getWidth() !== size.width || chart.getHeight() !== size.height) {
+  chart ??= init(host.value, null, size);
+  if (chart.getWidth() !== size.width || chart.getHeight() !== size.height) {
     chart.clear();
     chart.resize(size);
   }
   const layout = { ...size, highlight, outer };
   frame.value = frameOf(figure, layout);
-  const option = chartOption(figure, appearance.theme, layout, frame.value);
-  chart.setOption({ ...option, legend: { ...(option.legend as object), selected } }, { notMerge: true });
+  chart.setOption(chartOption(figure, appearance.theme, layout, frame.value), { notMerge: true });
 }
 
 function redraw(): void {

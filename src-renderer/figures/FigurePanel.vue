@@ -4,12 +4,26 @@ import type { Figure } from '../../src-main/presentation/view.ts';
 import PopMenu from '../components/PopMenu.vue';
 import FigureChart from './FigureChart.vue';
 import { waysToSaveFigures } from './save.ts';
+import SeriesLegend from './SeriesLegend.vue';
 import { zoomed, type Zoom } from './zoom.ts';
 
-const { figure } = defineProps<{ figure: Figure; labels: string[]; highlight?: string }>();
+/** The series named in `shared` are in the view's own legend. */
+const { figure, shared } = defineProps<{
+  figure: Figure;
+  labels: string[];
+  shared: Set<string | undefined>;
+  highlight?: string;
+}>();
+const hidden = defineModel<string[]>('hidden', { required: true });
 const zoom = shallowRef<Zoom>();
 const enlarged = ref(false);
-const shown = computed(() => zoomed(figure, zoom.value));
+const shown = computed(() =>
+  zoomed(
+    { ...figure, series: figure.series.filter(({ name = '' }) => !hidden.value.includes(name)) },
+    zoom.value,
+  ),
+);
+const own = computed(() => figure.series.filter(({ name }) => !shared.has(name)));
 </script>
 
 <template>
@@ -22,12 +36,17 @@ const shown = computed(() => zoomed(figure, zoom.value));
       </button>
       <PopMenu :label="`Save ${figure.title}`" :items="waysToSaveFigures([shown], labels)">Save</PopMenu>
     </div>
+    <SeriesLegend v-model:hidden="hidden" :series="own" />
     <FigureChart :figure="shown" :highlight @zoom="zoom = $event && { ...zoom, ...$event }" />
     <figcaption v-if="figure.caption" class="muted small">{{ figure.caption }}</figcaption>
   </figure>
 </template>
 
 <style scoped>
+.legend {
+  min-height: 18px;
+  padding: 0 8px 0 52px;
+}
 figure {
   padding: 8px 6px;
 }
@@ -37,7 +56,7 @@ figcaption {
   padding: 0 8px;
 }
 .chart {
-  height: clamp(240px, 31vh, 360px);
+  height: clamp(210px, 28vh, 340px);
 }
 .enlarged {
   grid-column: 1 / -1;

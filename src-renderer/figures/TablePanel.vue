@@ -78,7 +78,7 @@ function textOf(cell: Cell, column: number): string {
             <td
               v-for="(cell, i) in cells"
               :key="i"
-              :class="{ number: numeric[i] }"
+              :class="{ number: numeric[i], short: String(cell).length < 32 }"
               :style="{ background: shadeOf(cell, i) }"
             >
               <span
@@ -114,6 +114,17 @@ thead {
 }
 td {
   padding-block: 3px;
+}
+th.number {
+  min-width: 68px;
+  width: 96px;
+}
+table {
+  width: auto;
+  min-width: min(100%, 420px);
+}
+td.short {
+  white-space: nowrap;
 }
 td:not(.number) {
   overflow-wrap: break-word;

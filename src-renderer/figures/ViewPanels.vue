@@ -5,6 +5,7 @@ import type { Table, View } from '../../src-main/presentation/view.ts';
 import { useAppearance } from '../stores/appearance.ts';
 import CornerPanel from './CornerPanel.vue';
 import FigurePanel from './FigurePanel.vue';
+import SeriesLegend from './SeriesLegend.vue';
 import TablePanel from './TablePanel.vue';
 
 /** `leadingTables` of the tables come before the figures. `shownLabels` are those that the page has already. */
@@ -25,10 +26,15 @@ const appearance = useAppearance();
 const pointedAt = ref<string>();
 const figures = computed(() => Object.groupBy(view.figures, ({ corner }) => (corner ? 'corner' : 'plain')));
 const newLabels = computed(() => view.labels.filter((label) => !shownLabels.includes(label)));
+const hidden = ref<string[]>([]);
+/** Chains and genes come again in figure after figure, so they are named once for all. */
+const keyed = computed(() =>
+  view.figures.flatMap(({ series }) => series.filter(({ key, faint }) => key && !faint)),
+);
+const shared = computed(() => new Set(keyed.value.map(({ name }) => name)));
 const colours = computed(() => {
-  const series = view.figures.flatMap(({ series }) => series);
   return new Map(
-    series.flatMap(({ key, colour }) => (key ? [[key, colourOf(colour, appearance.theme)]] : [])),
+    keyed.value.flatMap(({ key, colour }) => (key ? [[key, colourOf(colour, appearance.theme)]] : [])),
   );
 });
 const isOfChains = ({ rows }: Table): boolean =>
@@ -46,11 +52,20 @@ const isOfChains = ({ rows }: Table): boolean =>
       :key="part"
     >
       <template v-if="part === 1">
+        <SeriesLegend
+          v-if="keyed.length"
+          v-model:hidden="hidden"
+          class="shared"
+          :series="keyed"
+          @point="pointedAt = $event"
+        />
         <div v-if="figures.plain" class="figures">
           <FigurePanel
             v-for="figure in figures.plain"
             :key="figure.id"
+            v-model:hidden="hidden"
             :figure
+            :shared
             :labels="view.labels"
             :highlight="pointedAt && colours.has(pointedAt) ? pointedAt : undefined"
           />
@@ -72,6 +87,14 @@ const isOfChains = ({ rows }: Table): boolean =>
 </template>
 
 <style scoped>
+.shared {
+  position: sticky;
+  z-index: 1;
+  top: var(--toolbar-height, 0);
+  margin: -8px 0;
+  padding: 4px 0;
+  background: var(--page);
+}
 .figures {
   display: grid;
   grid-template-columns: repeat(auto-fit, minmax(max(360px, 31%), 1fr));

@@ -26,7 +26,8 @@ const values = defineModel<Record<string, unknown>>({ required: true });
 <style scoped>
 .fields {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(215px, 1fr));
-  gap: 12px 18px;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 7px;
+  container-type: inline-size;
 }
 </style>

@@ -19,7 +19,16 @@ function setEnd(end: number, number: unknown): void {
 </script>
 
 <template>
-  <div class="field" :class="{ wide: $slots.default || field.kind === 'choices' }" :data-field="field.key">
+  <div
+    class="field"
+    :class="{
+      wide:
+        $slots.default ||
+        field.kind === 'texts' ||
+        (field.kind === 'choices' && Number(field.options?.length) > 4),
+    }"
+    :data-field="field.key"
+  >
     <label :id="`${id}-label`" :for="id">{{ field.label }}</label>
     <div v-if="$slots.default" role="group" :aria-labelledby="`${id}-label`"><slot /></div>
     <div
@@ -66,29 +75,44 @@ function setEnd(end: number, number: unknown): void {
       </datalist>
     </template>
     <p v-if="problem" class="problem small" role="alert">{{ problem }}</p>
-    <p v-else class="muted small">{{ field.help }}</p>
+    <p v-else-if="!$slots.default" class="muted small">{{ field.help }}</p>
   </div>
 </template>
 
 <style scoped>
 .field {
-  display: flex;
-  flex-direction: column;
-  gap: 3px;
-  min-width: 0;
+  display: grid;
+  grid-template-columns: 124px 220px minmax(0, 1fr);
+  gap: 2px 14px;
+  align-items: start;
 }
 .field > label {
-  font-weight: 600;
+  padding-top: 5px;
 }
-.wide {
-  grid-column: 1 / -1;
+.field > p {
+  align-self: center;
+  line-height: 1.3;
+}
+.wide > :not(label) {
+  grid-column: 2 / -1;
 }
 .choices {
   min-height: 28px;
-  column-gap: 16px;
+  gap: 2px 14px;
+}
+.choices label {
+  gap: 5px;
 }
 .problem {
   color: var(--warm);
   overflow-wrap: anywhere;
+}
+@container (width < 620px) {
+  .field {
+    grid-template-columns: 124px minmax(0, 1fr);
+  }
+  .field > p {
+    grid-column: 2;
+  }
 }
 </style>

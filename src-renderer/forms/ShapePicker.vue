@@ -49,7 +49,7 @@ function outlineOf(curve: number[]): string {
 }
 .shapes {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(128px, 1fr));
+  grid-template-columns: repeat(auto-fill, minmax(112px, 1fr));
   gap: 8px;
 }
 .option {
@@ -60,7 +60,7 @@ function outlineOf(curve: number[]): string {
   overflow: hidden;
 }
 svg {
-  height: 34px;
+  height: 26px;
 }
 polyline {
   fill: none;

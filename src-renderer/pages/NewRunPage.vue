@@ -78,7 +78,7 @@ async function create(): Promise<void> {
         </label>
       </aside>
       <div class="stack">
-        <section v-for="[group, members] in groups" :key="group" class="card stack">
+        <section v-for="[group, members] in groups" :key="group" class="card stack tight">
           <h2>{{ group }}</h2>
           <FieldGrid v-model="values" :fields="members" :problems>
             <template #data
@@ -114,6 +114,9 @@ async function create(): Promise<void> {
 </template>
 
 <style scoped>
+.split {
+  grid-template-columns: 230px minmax(0, 1000px);
+}
 form {
   padding-bottom: 12px;
 }

@@ -59,7 +59,13 @@ watchEffect(() => run.value?.parent && router.replace(`/runs/${run.value.parent}
       <RunActions :run :chain="winner?.chain" @deleted="router.push('/')" />
     </header>
     <ErrorNote :message="run.error" />
-    <WinnerCard v-if="winner" :run :winner @pick="picked = $event" />
+    <WinnerCard
+      v-if="winner"
+      :run
+      :winner
+      :brief="tab !== 'results' && tab !== 'ablate'"
+      @pick="picked = $event"
+    />
     <nav class="row tabs" aria-label="Views of the run">
       <RouterLink
         v-for="(title, name) in TABS"

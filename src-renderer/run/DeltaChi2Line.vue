@@ -15,7 +15,6 @@ const parts = computed(() => Object.entries(deltaChi2).filter(([id]) => id !== '
     <span v-for="[id, value] in parts" :key="id" class="small"
       ><span class="muted">{{ id }}</span> {{ chi2Text(value) }}</span
     >
-    <slot />
   </div>
 </template>
 

@@ -63,11 +63,14 @@ watchEffect((onCleanup) => {
     />
   </div>
   <ReplyFrame v-slot="{ value }" :reply="view" waiting="Drawing the run">
-    <ViewPanels :view="value" :shown-labels="headlineLabels(run)" />
+    <ViewPanels class="under-toolbar" :view="value" :shown-labels="headlineLabels(run)" />
   </ReplyFrame>
 </template>
 
 <style scoped>
+.under-toolbar {
+  --toolbar-height: 40px;
+}
 .toolbar {
   position: sticky;
   z-index: 2;

@@ -12,7 +12,7 @@ import { useNotices } from '../stores/notices.ts';
 import { useWorkspace } from '../stores/workspace.ts';
 import DeltaChi2Line from './DeltaChi2Line.vue';
 
-const { run, winner } = defineProps<{ run: RunSummary; winner: ChainSummary }>();
+const { run, winner } = defineProps<{ run: RunSummary; winner: ChainSummary; brief: boolean }>();
 const emit = defineEmits<{ pick: [chain: number] }>();
 const workspace = useWorkspace();
 const router = useRouter();
@@ -36,11 +36,7 @@ async function testSignificance(): Promise<void> {
 <template>
   <section class="card winner" aria-label="Winner">
     <div class="row">
-      <DeltaChi2Line class="grow" :delta-chi2="winner.deltaChi2">
-        <span v-if="winner.fixedDeltaChi2" class="small">
-          <span class="muted">with the cosmology fixed</span> {{ chi2Text(winner.fixedDeltaChi2.total) }}
-        </span>
-      </DeltaChi2Line>
+      <DeltaChi2Line class="grow" :delta-chi2="winner.deltaChi2" />
       <p v-if="winner.exactDeltaChi2" role="status">
         <span class="muted">Full CLASS gives</span>
         <b data-exact>{{ chi2Text(winner.exactDeltaChi2.total) }}</b>
@@ -59,7 +55,7 @@ async function testSignificance(): Promise<void> {
       </select>
     </div>
     <p class="significance">
-      {{ run.significance }}
+      <span>{{ run.significance }}</span>
       <RouterLink v-if="tested" :to="`/runs/${run.run}/studies?study=${tested.run}`"
         >See the null skies</RouterLink
       >
@@ -71,8 +67,11 @@ async function testSignificance(): Promise<void> {
       >
         Test significance
       </button>
+      <span v-if="winner.fixedDeltaChi2" class="muted small fixed"
+        >With the cosmology held: {{ chi2Text(winner.fixedDeltaChi2.total) }}</span
+      >
     </p>
-    <div class="row formula-row">
+    <div v-if="!brief" class="row formula-row">
       <MathFormula
         class="grow"
         :latex="`${run.settings.target === 'potential' ? '\\alpha\\,\\mathrm{GA}' : 'F'}(x) = ${winner.latex}`"
@@ -92,10 +91,14 @@ async function testSignificance(): Promise<void> {
   padding-block: 8px;
 }
 .significance {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: baseline;
+  gap: 0 8px;
   color: var(--warm);
 }
-.significance > * {
-  margin-left: 6px;
+.fixed {
+  margin-left: auto;
 }
 .formula-row {
   margin-top: 6px;
