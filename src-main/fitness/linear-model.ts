@@ -6,7 +6,7 @@ import { whitenBands } from '../likelihoods/covariance.ts';
 import type { GaussianLikelihood, Nuisance } from '../likelihoods/likelihood.ts';
 import { lowEllQuadratic, type LowEllTable } from '../likelihoods/low-ell.ts';
 import { regrid } from '../numerics/interpolation.ts';
-import { multiply, multiplyInto, singularVectors, solveCholesky } from '../numerics/linear-algebra.ts';
+import { multiply, multiplyInto, solveCholesky } from '../numerics/linear-algebra.ts';
 import {
   asRow,
   blockOf,
@@ -16,12 +16,12 @@ import {
   stacked,
   sum,
   toSingle,
-  transposed,
   zeros,
 } from '../numerics/matrix.ts';
 import { PRIORS } from './experiment.ts';
 import type { Judge } from './judge.ts';
 import { priorPull, pullOf } from './refit.ts';
+import { type Stair, staircaseOf } from './staircase.ts';
 
 /**
  * The nodes in x at which a candidate is given. A candidate's `change` is (P - P_reference) / P0 at the scalar nodes,
@@ -60,18 +60,17 @@ export interface LinearModel {
   sections: { id: string; firstRow: number; rows: number }[];
   /** [rank x rows]: the combinations of Gaussian rows that a spectrum can move. */
   basis: Matrix<Float32Array>;
-  /** [(rank + low-l rows) x nodes]. */
+  /** [(low-l rows + rank) x nodes], zero outside its stairs. */
   compressed: Matrix<Float32Array>;
+  stairs: Stair[];
   lowEll: LowEllRows[];
   /** The real one. */
   sky: Sky;
 }
 
 /** Raise this with any change to what `linearModel` returns, since that is cached. */
-export const LINEAR_MODEL_VERSION = 1;
+export const LINEAR_MODEL_VERSION = 2;
 
-/** A combination of rows is dropped if a change of unit norm moves it by fewer sigma than this. */
-const SMALLEST_SINGULAR_VALUE = 0.02;
 /** Smaller weights count for nothing, and their products would be subnormal numbers, which are slow. */
 const SMALLEST_WEIGHT = 1e-12;
 /**
@@ -171,13 +170,6 @@ function flushedToSingle(matrix: Matrix): Matrix<Float32Array> {
   return single;
 }
 
-function basisOf(gaussian: Matrix): Matrix {
-  if (gaussian.rows === 0) return zeros(0, 0);
-  const { vectors, values } = singularVectors(gaussian);
-  const rank = values.filter((value) => value > SMALLEST_SINGULAR_VALUE).length;
-  return transposed(blockOf(vectors, 0, vectors.rows, 0, rank));
-}
-
 export function linearModel(judge: Judge, grid: Grid): LinearModel {
   const { likelihoods } = judge.experiment.data;
   const { spectra, nuisance, shifts } = judge.baseline;
@@ -198,8 +190,7 @@ export function linearModel(judge: Judge, grid: Grid): LinearModel {
     return { id, firstRow: (firstRow += rows) - rows, rows };
   });
 
-  const basis = basisOf(gaussian);
-  const compressed = [multiply(basis, gaussian)];
+  const compressed: Matrix[] = [];
   const lowEll = likelihoods.flatMap((one, i) => {
     if (one.kind === 'gaussian') return [];
     const baseline = lowEllPredictionOf(one, spectra, nuisance);
@@ -212,12 +203,15 @@ export function linearModel(judge: Judge, grid: Grid): LinearModel {
     sky.lowEll.push(one.table);
     return [rows];
   });
+  const { basis, rows, stairs } = staircaseOf(gaussian);
+  const lowRows = sum(compressed.map((block) => block.rows));
   return {
     grid,
     gaussian: flushedToSingle(gaussian),
     sections,
     basis: flushedToSingle(basis),
-    compressed: flushedToSingle(stacked(compressed)),
+    compressed: flushedToSingle(stacked([...compressed, rows])),
+    stairs: stairs.map((stair) => ({ ...stair, rows: lowRows + stair.rows })),
     lowEll,
     sky,
   };

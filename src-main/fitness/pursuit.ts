@@ -6,17 +6,23 @@ import { genesOf, partOf, type Refiner } from '../numerics/problem.ts';
 import type { Random } from '../numerics/random.ts';
 import type { GeneField } from '../primordial/gene-field.ts';
 import { type Dictionary, dictionaryOf } from './dictionary.ts';
+import { foldedGenes } from './folded.ts';
 import { Painter } from './painter.ts';
-import { polish } from './polish.ts';
+import { polish, type PolishOptions } from './polish.ts';
 import type { Scorer } from './scorer.ts';
 
 const POLISH_STEPS = 10;
+/** A proposal tries every nth atom, from a random start, to stay under this many. Polishing closes the gaps. */
+const SCANNED_ATOMS = 4000;
 /** The best atom of each of this many stretches of the dictionary is a finalist. */
 const FINALISTS = 96;
 /** Finalists' gains are compared after a log-normal blur this wide, so that one residual leads to many children. */
 const BLUR = 0.3;
 /** An atom that the genes already there can all but imitate would be fitted to rounding errors. */
 const LEAST_NOVELTY = 2e-3;
+
+/** Of a proposal that starts with a gene folded by the modulus. */
+const CHANCE_OF_FOLD = 0.15;
 
 /** Takes out of `vector` its part along each of the orthonormal `others`. */
 function orthogonalise(vector: Float32Array, others: Float32Array[]): void {
@@ -31,11 +37,16 @@ export class Pursuit implements Refiner {
   evaluations = 0;
   readonly #painter: Painter;
   readonly #scorer: Scorer;
+  readonly #fullPolish: PolishOptions;
   #overlaps = singleZeros(0, 0);
+  #folded?: Float32Array[];
 
   constructor(field: GeneField, scorer: Scorer) {
     this.#painter = new Painter(field);
     this.#scorer = scorer;
+    const { loci } = field.grammar;
+    const movable = [...loci.keys()].filter((i) => loci[i].kind === 'real' && loci[i].high > loci[i].low);
+    this.#fullPolish = { loci: movable, steps: POLISH_STEPS };
   }
 
   get #dictionary(): Dictionary {
@@ -50,6 +61,12 @@ export class Pursuit implements Refiner {
         genesOf(genome, grammar).flatMap((gene, at) => (positions[i].includes(at) ? [] : [...gene])),
       ),
     }));
+    const folded = this.#foldedGenes();
+    for (const one of growing) {
+      if (folded.length === 0 || one.genes.length === one.genome.length || !random.chance(CHANCE_OF_FOLD))
+        continue;
+      one.genes = Float32Array.of(...one.genes, ...folded[random.below(folded.length)]);
+    }
     for (;;) {
       const short = growing.filter(({ genome, genes }) => genes.length < genome.length);
       if (short.length === 0) break;
@@ -60,17 +77,14 @@ export class Pursuit implements Refiner {
       short.forEach((one, i) => (one.genes = Float32Array.of(...one.genes, ...atoms[i])));
       this.#polish(
         short.map(({ genes }) => genes),
-        [grammar.amplitudeLocus],
-        1,
+        { loci: [grammar.amplitudeLocus], steps: 1 },
       );
     }
     for (const { genome, genes } of growing) genome.set(genes);
   }
 
   polish(genomes: Float32Array[]): void {
-    const { loci } = this.#painter.field.grammar;
-    const movable = [...loci.keys()].filter((i) => loci[i].kind === 'real' && loci[i].high > loci[i].low);
-    this.#polish(genomes, movable, POLISH_STEPS);
+    this.#polish(genomes, this.#fullPolish);
   }
 
   signatures(genomes: Float32Array[]): Float32Array[] {
@@ -79,8 +93,14 @@ export class Pursuit implements Refiner {
     return genomes.map((_, row) => rowOf(predictions, row).slice());
   }
 
-  #polish(genomes: Float32Array[], loci: number[], steps: number): void {
-    this.evaluations += polish(genomes, this.#painter, this.#scorer, { loci, steps });
+  #polish(genomes: Float32Array[], options: PolishOptions): void {
+    this.evaluations += polish(genomes, this.#painter, this.#scorer, options);
+  }
+
+  /** Like the dictionary they serve every chain, so no chain counts their evaluations. */
+  #foldedGenes(): Float32Array[] {
+    if (!this.#painter.field.modulus) return [];
+    return (this.#folded ??= foldedGenes(this.#dictionary, this.#painter, this.#scorer, this.#fullPolish));
   }
 
   /** For each set of genes: its residual, then an orthonormal basis of what its amplitudes can do. */
@@ -112,31 +132,46 @@ export class Pursuit implements Refiner {
   }
 
   #bestAtoms(sets: Float32Array[], random: Random): Float32Array[] {
-    const { directions } = this.#dictionary;
+    const { rows, columns, values } = this.#dictionary.directions;
+    const skip = Math.ceil(rows / SCANNED_ATOMS);
+    const scan = { skip, first: random.below(skip) };
+    const count = Math.ceil((rows - scan.first) / skip);
+    const directions = {
+      rows: count,
+      columns,
+      stride: skip * columns,
+      values: values.subarray(scan.first * columns),
+    };
     const { probes, firstRows } = this.#probes(sets);
-    if (this.#overlaps.rows < probes.rows) this.#overlaps = singleZeros(probes.rows, directions.rows);
-    const overlaps = multiplyInto(blockOf(this.#overlaps, 0, probes.rows), probes, directions, {
+    if (this.#overlaps.rows < probes.rows) this.#overlaps = singleZeros(probes.rows, SCANNED_ATOMS);
+    const overlaps = multiplyInto(blockOf(this.#overlaps, 0, probes.rows, 0, count), probes, directions, {
       transposeB: true,
     });
     return sets.map((_, set) =>
-      this.#pick(blockOf(overlaps, firstRows[set], firstRows[set + 1] - firstRows[set]), random),
+      this.#pick(blockOf(overlaps, firstRows[set], firstRows[set + 1] - firstRows[set]), scan, random),
     );
   }
 
-  /** `overlaps` holds each atom's products with one set's probes. */
-  #pick({ rows, stride, values }: Matrix<Float32Array>, random: Random): Float32Array {
+  /** `overlaps` holds the products of the scanned atoms with one set's probes. */
+  #pick(
+    { rows, columns, stride, values }: Matrix<Float32Array>,
+    scan: { first: number; skip: number },
+    random: Random,
+  ): Float32Array {
     const { genes, norms } = this.#dictionary;
     const { loci, amplitudeLocus } = this.#painter.field.grammar;
     const { low, high } = loci[amplitudeLocus];
-    const stretch = Math.ceil(norms.length / FINALISTS);
+    const stretch = Math.ceil(columns / FINALISTS);
     const best = { merit: -Infinity, atom: 0, amplitude: low };
-    for (let first = 0; first < norms.length; first += stretch) {
+    for (let first = 0; first < columns; first += stretch) {
       const blur = Math.exp(BLUR * random.normal());
-      for (let atom = first, end = Math.min(norms.length, first + stretch); atom < end; atom++) {
+      for (let column = first, end = Math.min(columns, first + stretch); column < end; column++) {
+        const overlap = values[column];
+        const bound = blur * overlap * overlap;
         let novelty = 1;
-        for (let row = 1; row < rows; row++) novelty -= values[row * stride + atom] ** 2;
-        const overlap = values[atom];
-        if (novelty < LEAST_NOVELTY || blur * overlap * overlap <= best.merit * novelty) continue;
+        for (let at = stride + column; at < rows * stride; at += stride) novelty -= values[at] * values[at];
+        if (novelty < LEAST_NOVELTY || bound <= best.merit * novelty) continue;
+        const atom = scan.first + column * scan.skip;
         const amplitude = Math.min(high, Math.max(low, overlap / novelty / norms[atom]));
         const size = amplitude * norms[atom];
         const merit = blur * size * (2 * overlap - size * novelty);

@@ -1,10 +1,11 @@
 // The hot path: one matrix product takes a batch of changes in P(k) to what every likelihood sees.
-import { lowEllScorer } from '../likelihoods/low-ell.ts';
-import { lowEllSlope } from '../likelihoods/low-ell-smooth.ts';
+import { type IdealTable, lowEllScorer } from '../likelihoods/low-ell.ts';
+import { idealFormOf, lowEllSlope } from '../likelihoods/low-ell-smooth.ts';
 import { multiplyInto } from '../numerics/linear-algebra.ts';
 import { asRow, blockOf, type Matrix, singleZeros } from '../numerics/matrix.ts';
 import { type DeltaChi2, withTotal } from './experiment.ts';
 import type { LinearModel, LowEllRows, Sky } from './linear-model.ts';
+import { multiplyByStairs } from './staircase.ts';
 
 interface LowEllTerm extends LowEllRows {
   table: Sky['lowEll'][number];
@@ -12,6 +13,17 @@ interface LowEllTerm extends LowEllRows {
   baselineChi2: number;
   /** Scratch for D_l. */
   power: Float64Array;
+  smooth?: IdealTable;
+}
+
+/** A table's own slope takes a millisecond. This ideal form gives one at once, and has the table's at the baseline. */
+function smoothFormOf({ table, baseline }: LowEllTerm): IdealTable {
+  const ideal = idealFormOf(table);
+  const observed = lowEllSlope(table, baseline).map((slope, i) => {
+    const power = baseline[i] + ideal.noise[i];
+    return power - (slope * power ** 2) / ideal.freedom[i];
+  });
+  return { ...ideal, observed };
 }
 
 const applied = (matrix: Matrix<Float32Array>, vector: Float32Array): Float32Array =>
@@ -23,11 +35,13 @@ export class Scorer {
   /** The sky's residual, compressed. */
   readonly #target: Float32Array;
   readonly #lowEll: LowEllTerm[];
+  readonly #lowRows: number;
   #predictions: Matrix<Float32Array>;
 
   constructor(model: LinearModel, sky: Sky = model.sky) {
     this.model = model;
     this.sky = sky;
+    this.#lowRows = model.compressed.rows - model.basis.rows;
     this.#target = applied(model.basis, new Float32Array(sky.residual));
     this.#lowEll = model.lowEll.map((rows, i) => {
       const chi2Of = lowEllScorer(sky.lowEll[i]);
@@ -46,14 +60,12 @@ export class Scorer {
   predict(changes: Matrix<Float32Array>): Matrix<Float32Array> {
     const { compressed } = this.model;
     if (changes.rows > this.#predictions.rows) this.#predictions = singleZeros(changes.rows, compressed.rows);
-    return multiplyInto(blockOf(this.#predictions, 0, changes.rows), changes, compressed, {
-      transposeB: true,
-    });
+    return multiplyByStairs(blockOf(this.#predictions, 0, changes.rows), changes, this.model);
   }
 
   /** Of one row of predictions. Infinity outside a low-l table, or if the change was not finite. */
   deltaChi2({ values, stride }: Matrix<Float32Array>, row: number): number {
-    const start = row * stride;
+    const start = row * stride + this.#lowRows;
     const target = this.#target;
     // Two sums, so that each addition need not wait for the last.
     let even = 0;
@@ -67,7 +79,8 @@ export class Scorer {
       odd += b * (b - 2 * target[i + 1]);
     }
     let total = even + odd;
-    for (const term of this.#lowEll) total += term.chi2Of(powerOf(term, values, start)) - term.baselineChi2;
+    for (const term of this.#lowEll)
+      total += term.chi2Of(powerOf(term, values, row * stride)) - term.baselineChi2;
     return total < Infinity ? total : Infinity;
   }
 
@@ -80,17 +93,22 @@ export class Scorer {
   residualInto(residual: Float32Array, { values, stride }: Matrix<Float32Array>, row: number): void {
     const start = row * stride;
     const target = this.#target;
-    for (let i = 0; i < target.length; i++) residual[i] = target[i] - values[start + i];
+    const first = this.#lowRows;
+    for (let i = 0; i < target.length; i++) residual[first + i] = target[i] - values[start + first + i];
     for (const term of this.#lowEll) {
-      const slope = lowEllSlope(term.table, powerOf(term, values, start));
-      for (let i = 0; i < slope.length; i++)
-        residual[term.firstRow + i] = -0.5 * slope[i] * term.sigma[i] || 0;
+      const { freedom, noise, observed } = (term.smooth ??= smoothFormOf(term));
+      const signal = powerOf(term, values, start);
+      for (let i = 0; i < signal.length; i++) {
+        const power = signal[i] + noise[i];
+        residual[term.firstRow + i] =
+          (0.5 * term.sigma[i] * freedom[i] * (observed[i] - power)) / (power * power);
+      }
     }
   }
 
   /** From the uncompressed rows, since compression mixes the likelihoods. */
   byLikelihood(change: Float32Array): DeltaChi2 {
-    const { gaussian, sections, compressed, basis } = this.model;
+    const { gaussian, sections, compressed } = this.model;
     const { residual } = this.sky;
     const moved = applied(gaussian, change);
     const parts: Record<string, number> = {};
@@ -99,9 +117,9 @@ export class Scorer {
       for (let row = firstRow; row < firstRow + rows; row++)
         parts[id] += moved[row] * (moved[row] - 2 * residual[row]);
     }
-    const lowRows = applied(blockOf(compressed, basis.rows, compressed.rows - basis.rows), change);
+    const lowRows = applied(blockOf(compressed, 0, this.#lowRows), change);
     for (const term of this.#lowEll)
-      parts[term.id] = term.chi2Of(powerOf(term, lowRows, -basis.rows)) - term.baselineChi2;
+      parts[term.id] = term.chi2Of(powerOf(term, lowRows, 0)) - term.baselineChi2;
     return withTotal(parts);
   }
 }

@@ -9,7 +9,7 @@ const BIRTHS = 16;
 /** Individuals whose predictions differ by less than this in chi2 sit on one optimum, and only the best stays. */
 const NICHE_CHI2 = 4;
 /** A smaller gain is more polish on the same optimum, and does not put off the stop. */
-const PROGRESS_CHI2 = 0.05;
+const PROGRESS_CHI2 = 0.1;
 /** Half of all parents come from about this many of the best. */
 const MEDIAN_PARENT_RANK = 5;
 const CHANCE_OF_DONOR = 0.25;

@@ -1,0 +1,56 @@
+// Where the data are weak, a gene can be so strong that 1 + F turns negative and the modulus folds it back.
+// Its shape is then no multiple of any atom's, and no linear fit proposes it. So such genes are tried one by one.
+import { partOf } from '../numerics/problem.ts';
+import type { Dictionary } from './dictionary.ts';
+import { BATCH_ROWS, type Painter } from './painter.ts';
+import { polish, type PolishOptions } from './polish.ts';
+import type { Scorer } from './scorer.ts';
+
+/** The values of -F tried at a gene's lowest point. */
+const DEPTHS = [1.6, 2.3];
+/** Of a gene that just reaches zero. No sky is so far from the baseline as to want a stronger one. */
+const MOST_SIGNAL_TO_NOISE = 4.5;
+const [POLISHED, KEPT] = [24, 4];
+/** Genes whose delta chi2 are this close have been polished to the same place. */
+const SAME_CHI2 = 0.05;
+
+function bestFirst(
+  genes: Float32Array[],
+  painter: Painter,
+  scorer: Scorer,
+): { gene: Float32Array; score: number }[] {
+  const scores = new Float64Array(genes.length);
+  for (let first = 0; first < genes.length; first += BATCH_ROWS) {
+    for (const gene of genes.slice(first, first + BATCH_ROWS)) painter.genome(gene);
+    scorer.score(painter.take(), scores.subarray(first));
+  }
+  return genes.map((gene, i) => ({ gene, score: scores[i] })).sort((a, b) => a.score - b.score);
+}
+
+/** The few that fit the scorer's sky best, each alone. */
+export function foldedGenes(
+  { genes, norms, extremes }: Dictionary,
+  painter: Painter,
+  scorer: Scorer,
+  options: PolishOptions,
+): Float32Array[] {
+  const { loci, amplitudeLocus } = painter.field.grammar;
+  const { low, high } = loci[amplitudeLocus];
+  const trials: Float32Array[] = [];
+  extremes.forEach((extreme, i) => {
+    const atom = i >> 1;
+    if (norms[atom] > MOST_SIGNAL_TO_NOISE * Math.abs(extreme)) return;
+    for (const amplitude of DEPTHS.map((depth) => -depth / extreme)) {
+      if (amplitude >= low && amplitude <= high)
+        trials.push(partOf(genes, loci.length, atom).with(amplitudeLocus, amplitude));
+    }
+  });
+  const finalists = bestFirst(trials, painter, scorer)
+    .slice(0, POLISHED)
+    .map(({ gene }) => gene);
+  polish(finalists, painter, scorer, options);
+  return bestFirst(finalists, painter, scorer)
+    .filter(({ score }, rank, all) => score < 0 && !(score - all[rank - 1]?.score < SAME_CHI2))
+    .slice(0, KEPT)
+    .map(({ gene }) => gene);
+}
