@@ -39,7 +39,7 @@ onBeforeUnmount(() => window.removeEventListener('keydown', followShortcut));
     <div class="notices stack tight" aria-live="polite">
       <div v-for="[text, kind] in notices" :key="text" class="card row" :class="kind">
         <span class="grow">{{ text }}</span>
-        <button v-if="kind === 'error'" class="quiet" @click="notices.delete(text)">Dismiss</button>
+        <button v-if="kind === 'warning'" class="quiet" @click="notices.delete(text)">Dismiss</button>
       </div>
     </div>
   </div>
@@ -69,7 +69,7 @@ main {
   white-space: pre-line;
   overflow-wrap: anywhere;
 }
-.notices .error {
+.notices .warning {
   border-left: 3px solid var(--warm);
 }
 </style>

@@ -9,5 +9,5 @@ import './styles/controls.css';
 
 const app = createApp(AppShell).use(createPinia()).use(router);
 // A handler that does not show its own failure just lets it rise to here.
-app.config.errorHandler = (error) => useNotices().show(messageOf(error), 'error');
+app.config.errorHandler = (error) => useNotices().show(messageOf(error), 'warning');
 app.mount('#app');

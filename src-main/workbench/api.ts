@@ -75,6 +75,8 @@ export interface Description {
     description: string;
     fields: Field[];
     onlyIf?: Field['onlyIf'];
+    /** The option that a resume may raise. */
+    extendedBy?: string;
   }[];
   exportFormats: { id: string; title: string; description: string }[];
 }
@@ -110,6 +112,16 @@ export interface Replies {
   deleteRun: null;
   /** `advice` names the published data that must be added before the run can be plotted or resumed. */
   importRun: RunSummary & { advice: string[] };
+  bundleRun: { run: number; folder: string; tasks: number };
+  /** `added` counts generations and trials. Once the run is `complete`, a resume only draws its conclusions. */
+  mergeBundle: Replies['bundleRun'] & {
+    /** Of the job, in Slurm's queue. */
+    name: string;
+    added: number;
+    missing: number[];
+    unreadable: string[];
+    complete: boolean;
+  };
 
   /** Of a search or a study, also while it runs. `chain` is the one whose population is drawn. */
   viewRun: View;

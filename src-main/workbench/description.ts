@@ -42,12 +42,13 @@ export const descriptionOf = (home: string, workers: number): Description => ({
   })),
   shapes: SHAPES.map(sketchOf),
   shapeSets: SHAPE_SETS,
-  studies: Object.entries(STUDY_FORMS).map(([kind, { title, description, fields, onlyIf }]) => ({
+  studies: Object.entries(STUDY_FORMS).map(([kind, { title, description, fields, onlyIf, extendedBy }]) => ({
     kind: kind as StudyKind,
     title,
     description,
     fields,
     onlyIf,
+    extendedBy,
   })),
   exportFormats: [...EXPORT_FORMATS, RUN_FORMAT].map(({ id, title, description }) => ({
     id,

@@ -8,6 +8,7 @@ import FormDialog from '../components/FormDialog.vue';
 import PathButton from '../components/PathButton.vue';
 import { useAction } from '../composables/action.ts';
 import { sizeText } from '../format.ts';
+import ForecastDialog from '../forms/ForecastDialog.vue';
 import MockDialog from '../forms/MockDialog.vue';
 import { PLANCK_2018, usableData } from '../forms/usable-data.ts';
 import { useWorkspace } from '../stores/workspace.ts';
@@ -15,7 +16,7 @@ import { useWorkspace } from '../stores/workspace.ts';
 const workspace = useWorkspace();
 const download = useAction();
 const report = shallowRef<AddReport>();
-const mocking = ref(false);
+const making = ref<'mock' | 'forecast'>();
 const removing = ref<string>();
 const datasets = computed(() =>
   workspace.datasets.toSorted((a, b) => Number(a.state === 'missing') - Number(b.state === 'missing')),
@@ -31,7 +32,7 @@ async function add(path: string): Promise<void> {
 
 <template>
   <div class="page">
-    <div class="row">
+    <div class="row wrap">
       <h1 class="grow">Data</h1>
       <button
         v-if="usableData(datasets)?.[0] !== PLANCK_2018.id"
@@ -45,7 +46,8 @@ async function add(path: string): Promise<void> {
       <PathButton what="file" title="Add an archive" verb="Add" task="data" :use="add"
         >Add an archive…</PathButton
       >
-      <button @click="mocking = true">Make a mock sky…</button>
+      <button @click="making = 'mock'">Make a mock sky…</button>
+      <button @click="making = 'forecast'">Forecast…</button>
     </div>
     <BusyNote v-if="download.busy || workspace.tasks.has('data')" task="data" text="Preparing" />
     <ErrorNote :message="download.error" />
@@ -95,7 +97,8 @@ async function add(path: string): Promise<void> {
         <button v-if="set.state !== 'missing'" @click="removing = set.id">Remove…</button>
       </div>
     </section>
-    <MockDialog v-if="mocking" @close="mocking = false" />
+    <MockDialog v-if="making === 'mock'" @close="making = undefined" />
+    <ForecastDialog v-if="making === 'forecast'" @close="making = undefined" />
     <FormDialog
       v-if="removing"
       :title="`Remove ${removing}?`"

@@ -10,6 +10,7 @@ import { PAGE_OF_ROWS, useSorting } from '../composables/sorting.ts';
 import { bestChainOf, chi2Text, dataText, dateText, matches } from '../format.ts';
 import DeleteDialog from '../run/DeleteDialog.vue';
 import RunActions from '../run/RunActions.vue';
+import { useNotices } from '../stores/notices.ts';
 import { useWorkspace } from '../stores/workspace.ts';
 import FirstStart from './FirstStart.vue';
 
@@ -25,6 +26,7 @@ const COLUMNS = {
 
 const workspace = useWorkspace();
 const router = useRouter();
+const notices = useNotices();
 const sorting = useSorting<keyof typeof COLUMNS>();
 const [filter, limit, deleting] = [ref(''), ref(PAGE_OF_ROWS), ref(false)];
 const ticked = ref<number[]>([]);
@@ -43,7 +45,8 @@ const allChosen = computed({
 });
 
 async function importRun(path: string): Promise<void> {
-  const { run } = await workspace.changeRuns('importRun', { path });
+  const { run, advice } = await workspace.changeRuns('importRun', { path });
+  for (const line of advice) notices.show(line, 'warning');
   await router.push(`/runs/${run}`);
 }
 </script>

@@ -64,6 +64,7 @@ const isWinner = computed(() => explored.value?.formula === winner.formula);
           v-if="explored.value"
           data-explored
           :class="{ muted: explored.error }"
+          :headings="run.headings"
           :delta-chi2="explored.value.deltaChi2"
         />
       </div>

@@ -7,7 +7,6 @@ import { isUnderWay } from '../format.ts';
 import { useWorkspace } from '../stores/workspace.ts';
 import DeleteDialog from './DeleteDialog.vue';
 import ExportDialog from './ExportDialog.vue';
-import { EXTENSIBLE } from './extensible.ts';
 import ExtendDialog from './ExtendDialog.vue';
 import RenameDialog from './RenameDialog.vue';
 
@@ -28,7 +27,11 @@ const actions = computed(() => {
       when: !underWay && run.status !== 'finished',
       act: () => workspace.changeRuns('resumeRun', id),
     },
-    { name: 'Extend…', when: !underWay && run.kind in EXTENSIBLE, act: () => (dialog.value = 'extend') },
+    {
+      name: 'Extend…',
+      when: !underWay && workspace.extensibleFieldsOf(run).length > 0,
+      act: () => (dialog.value = 'extend'),
+    },
     { name: 'Compare', when: hasResults, act: () => router.push(`/compare?runs=${run.run}`) },
     { name: 'Export…', when: hasResults, act: () => (dialog.value = 'export') },
     { name: 'Rename or annotate…', minor: true, when: true, act: () => (dialog.value = 'rename') },

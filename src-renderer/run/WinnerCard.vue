@@ -21,7 +21,11 @@ const [check, test] = [useAction(), useAction()];
 
 const chain = computed({ get: () => winner.chain, set: (number) => emit('pick', number) });
 const best = computed(() => bestChainOf(run)?.chain);
-const tested = computed(() => workspace.studiesOf(run.run).find(({ kind }) => kind === 'significance'));
+const tested = computed(() =>
+  workspace
+    .studiesOf(run.run)
+    .find(({ kind, options }) => kind === 'significance' && options?.test === 'search'),
+);
 
 async function testSignificance(): Promise<void> {
   const study = await workspace.changeRuns('createStudy', {
@@ -36,7 +40,7 @@ async function testSignificance(): Promise<void> {
 <template>
   <section class="card winner" aria-label="Winner">
     <div class="row">
-      <DeltaChi2Line class="grow" :delta-chi2="winner.deltaChi2" />
+      <DeltaChi2Line class="grow" :delta-chi2="winner.deltaChi2" :headings="run.headings" />
       <p v-if="winner.exactDeltaChi2" role="status">
         <span class="muted">Full CLASS gives</span>
         <b data-exact>{{ chi2Text(winner.exactDeltaChi2.total) }}</b>

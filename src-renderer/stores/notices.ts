@@ -4,10 +4,10 @@ import { ref } from 'vue';
 const SHOWN_MS = 2500;
 
 export const useNotices = defineStore('notices', () => {
-  const notices = ref(new Map<string, 'error' | 'done'>());
+  const notices = ref(new Map<string, 'warning' | 'done'>());
 
-  /** An error stays until it is dismissed. */
-  function show(text: string, kind: 'error' | 'done' = 'done'): void {
+  /** A warning stays until it is dismissed. */
+  function show(text: string, kind: 'warning' | 'done' = 'done'): void {
     notices.value.set(text, kind);
     if (kind === 'done') setTimeout(() => notices.value.delete(text), SHOWN_MS);
   }

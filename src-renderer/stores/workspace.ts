@@ -2,6 +2,7 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
 import type { Progress } from '../../src-main/foundation/progress.ts';
+import type { Field } from '../../src-main/presentation/field.ts';
 import type { Replies, RunSummary } from '../../src-main/workbench/api.ts';
 import type { Method, Request } from '../../src-main/workbench/requests.ts';
 import { ask, bridge } from '../api.ts';
@@ -19,6 +20,15 @@ export const useWorkspace = defineStore('workspace', () => {
   const datasets = computed(() => dataList.value ?? []);
   const runNumbered = (id?: number): RunSummary | undefined => runs.value.find(({ run }) => run === id);
   const studiesOf = (id: number): RunSummary[] => runs.value.filter(({ parent }) => parent === id);
+
+  /** The settings that can be raised after a run has begun. */
+  function extensibleFieldsOf({ kind }: RunSummary): Field[] {
+    const study = description.value?.studies.find((form) => form.kind === kind);
+    const keys = study ? [study.extendedBy] : ['generations', 'chains'];
+    return keys.flatMap(
+      (key) => (study ?? description.value)?.fields.find((field) => field.key === key) ?? [],
+    );
+  }
 
   async function reload(): Promise<void> {
     await Promise.all([description, runList, dataList].map((reply) => reply.refresh()));
@@ -53,6 +63,7 @@ export const useWorkspace = defineStore('workspace', () => {
     datasets,
     runNumbered,
     studiesOf,
+    extensibleFieldsOf,
     reload,
     changeRuns: changing(runList),
     changeData: changing(dataList),
