@@ -1,7 +1,7 @@
 // CLASS samples k and l, and so does the response. A feature finer than either would be aliased into a coarser one.
 import { UserError } from '../foundation/errors.ts';
 import { interpolate, lagrangeStencils } from '../numerics/interpolation.ts';
-import { rowOf, tabulate } from '../numerics/matrix.ts';
+import { type Reals, rowOf, sum, tabulate } from '../numerics/matrix.ts';
 import { powerLawAt, type PrimordialSpectrum, wavenumberAt } from '../primordial/spectrum.ts';
 import { checkedPower, evenTableNodes } from './primordial-table.ts';
 import { applyKernel, ELL_ORDER, ellStencils, type ModeResponse, type Response } from './response.ts';
@@ -52,11 +52,10 @@ const squaredSignal = (
         JUDGED.reduce((total, name) => total + (changeAt(name, ell) / baseline[name][ell]) ** 2, 0),
   );
 
-const norm = (squares: Float64Array): number => Math.sqrt(squares.reduce((total, square) => total + square));
-const indexOfLargest = (values: Float64Array | Float32Array): number =>
-  values.reduce((best: number, value: number, i: number) => (value > values[best] ? i : best), 0);
+const norm = (squares: Float64Array): number => Math.sqrt(sum(squares));
+const indexOfLargest = (values: Reals): number => values.indexOf(Math.max(...values));
 
-export interface SamplingError {
+interface SamplingError {
   /** The estimated error and the feature's own signal, in sigma on a noiseless full sky. */
   error: number;
   signal: number;
@@ -64,7 +63,7 @@ export interface SamplingError {
   wavenumber: number;
 }
 
-export function samplingErrorOf(
+function samplingErrorOf(
   mode: ModeResponse,
   baseline: AngularSpectra,
   amplitudeAt: (x: number) => number,
@@ -78,6 +77,11 @@ export function samplingErrorOf(
   const errors = squaredSignal(baseline, (name, ell) =>
     Math.hypot(betweenNodes[name][ell], finer[name][ell] - change[name][ell]),
   );
+  if (!errors.every(Number.isFinite)) {
+    throw new UserError(
+      'P(k) is too large to give finite spectra. It should be near 2e-9: check for a runaway term.',
+    );
+  }
   const worstEll = Math.min(indexOfLargest(errors), mode.ells[mode.ells.length - 1]);
   const worstRow = rowOf(
     mode.kernels.tt,
@@ -96,11 +100,6 @@ function requireModeResolved(
   amplitudeAt: (x: number) => number,
 ): void {
   const { error, signal, wavenumber } = samplingErrorOf(mode, baseline, amplitudeAt);
-  if (!Number.isFinite(error + signal)) {
-    throw new UserError(
-      'P(k) is too large to give finite spectra. It should be near 2e-9: check for a runaway term.',
-    );
-  }
   if (error <= TOLERANCE.sigma + TOLERANCE.share * signal) return;
   throw new UserError(
     `P(k) varies too quickly near k = ${wavenumber.toPrecision(2)} /Mpc for the sampling in k and l, so its spectra ` +

@@ -73,6 +73,8 @@ const CONVERGED: ClassParameters = {
   // The sampling in k at low l, and for the lensing potential.
   q_logstep_spline: 20,
   q_logstep_limber: 1.005,
+  // Halofit reads the matter power at these points. At the default of 10, it mistakes a ripple for an offset.
+  k_per_decade_for_pk: 100,
   // A ripple's correlations lie at wide angles, which the fast lensing leaves out.
   accurate_lensing: 1,
   delta_l_max: 1000,
@@ -82,8 +84,8 @@ const CONVERGED: ClassParameters = {
 /** Tensor modes decay inside the horizon, and add nothing measurable beyond this multipole. */
 export const LAST_TENSOR_ELL = 1000;
 
-/** What one neutrino at CLASS's default temperature adds to N_eff. */
-const MASSIVE_NEUTRINO_SHARE = 1.0132;
+/** Relative to the photons': (4/11)^(1/3), at which the massive neutrino adds exactly 1 to N_eff. */
+const NEUTRINO_TEMPERATURE = 0.7137658555036082;
 
 function cosmologyParameters({
   omegaB,
@@ -101,7 +103,7 @@ function cosmologyParameters({
     tau_reio: tau,
     YHe,
     ...(neutrinoMass > 0
-      ? { N_ur: Number((nEff - MASSIVE_NEUTRINO_SHARE).toFixed(8)), N_ncdm: 1, m_ncdm: neutrinoMass }
+      ? { N_ur: Number((nEff - 1).toFixed(8)), N_ncdm: 1, m_ncdm: neutrinoMass, T_ncdm: NEUTRINO_TEMPERATURE }
       : { N_ur: nEff }),
   };
 }
