@@ -19,6 +19,10 @@ export const cacheKey = (kind: string, inputs: unknown): string =>
 
 const pathIn = (folder: string, key: string): string => join(folder, `${key}.cbor`);
 
+/** Undefined if it has not been made. */
+export const cachedPathOf = (key: string, cacheFolder: string): string | undefined =>
+  [shippedFolder, cacheFolder].map((folder) => pathIn(folder, key)).find(existsSync);
+
 function read<T>(key: string, cacheFolder: string): T | undefined {
   for (const folder of [shippedFolder, cacheFolder]) {
     const value = existsSync(pathIn(folder, key)) ? readPacked<T>(pathIn(folder, key)) : undefined;

@@ -4,8 +4,10 @@ import type { Template } from '../analysis/study.ts';
 import type { View } from '../presentation/view.ts';
 import type { StudyKind } from '../workbench/requests.ts';
 import { STUDY_FORMS } from '../workbench/settings/studies.ts';
+import { addClusterFlags, carryOut } from './cluster.ts';
 import { addFlags, type Flags, flagValues, wholeNumber, WORKERS, workersIn } from './flags.ts';
-import { resultOf, runCommand } from './runs.ts';
+import { resultOf } from './results.ts';
+import { runCommand } from './runs.ts';
 import { perform, type Result, type Session } from './session.ts';
 import { viewText } from './text.ts';
 
@@ -63,16 +65,17 @@ export function addAnalysisCommands(program: Command): void {
     );
 
   for (const [kind, { description, fields }] of Object.entries(STUDY_FORMS)) {
-    addFlags(runCommand(program, kind, description), [...fields, WORKERS]).action(
+    addClusterFlags(addFlags(runCommand(program, kind, description), [...fields, WORKERS])).action(
       (run: number, flags: Flags, command: Command) => {
-        const study = async (session: Session): Promise<Result> => {
-          const started = await session.api.createStudy({
-            run,
-            kind: kind as StudyKind,
-            options: flagValues(fields, flags),
-          });
-          return resultOf(await session.follow(started), session);
-        };
+        const study = (session: Session): Promise<Result> =>
+          carryOut(flags, session, (hold) =>
+            session.api.createStudy({
+              run,
+              kind: kind as StudyKind,
+              options: flagValues(fields, flags),
+              hold,
+            }),
+          );
         return perform(command, study, workersIn(flags));
       },
     );

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { messageOf, UserError } from '../foundation/errors.ts';
 import { VERSIONS } from '../foundation/versions.ts';
 import { addAnalysisCommands } from './analysis.ts';
+import { addClusterCommands } from './cluster.ts';
 import { addDataCommands } from './data.ts';
 import { addRunCommands } from './runs.ts';
 import { addScoreCommands } from './score.ts';
@@ -17,6 +18,7 @@ addDataCommands(program);
 addScoreCommands(program);
 addRunCommands(program);
 addAnalysisCommands(program);
+addClusterCommands(program);
 addServeCommand(program);
 
 // A reader such as `head` may leave before the output ends.

@@ -1,57 +1,17 @@
 import type { Command } from 'commander';
-import { shiftTables, verdictTable } from '../analysis/tables.ts';
 import { bestOf } from '../analysis/winner.ts';
 import { UserError } from '../foundation/errors.ts';
-import type { RunSummary } from '../workbench/api.ts';
 import { FIELDS } from '../workbench/settings/fields.ts';
 import { PRESETS } from '../workbench/settings/resolve.ts';
 import { EXTENSIONS } from '../workbench/runs.ts';
+import { addClusterFlags, carryOut } from './cluster.ts';
 import { addFlags, type Flags, flagValues, settingsFrom, wholeNumber, WORKERS, workersIn } from './flags.ts';
+import { resultOf } from './results.ts';
 import { perform, type Result, type Session } from './session.ts';
-import { listText, printable, viewText } from './text.ts';
+import { listText, printable } from './text.ts';
 
-function searchText(summary: RunSummary): string {
-  const {
-    run,
-    name,
-    status,
-    error,
-    evaluations,
-    seconds,
-    chains,
-    settings,
-    headings,
-    caveats,
-    significance,
-  } = summary;
-  const invalid = chains.reduce((total, chain) => total + chain.invalid, 0);
-  const count = (number: number): string => number.toLocaleString('en');
-  const heading = [
-    `Run ${run}, ${printable(name)}: ${status}. ${error ?? ''}`.trim(),
-    `${count(evaluations)} candidates (${count(invalid)} invalid) in ${seconds.toFixed(1)} s, on ${settings.data}, with seed ${settings.seed}.`,
-  ].join('\n');
-  if (chains.length === 0) return heading;
-  const rows = chains.map((verdict) => ({ key: '', lead: [verdict.chain, verdict.generations], verdict }));
-  const best = bestOf(chains);
-  const tables = [
-    verdictTable(['chain', 'generations'], rows, headings),
-    ...shiftTables(rows, ({ lead }) => `chain ${lead[0]}`),
-  ];
-  const formula = `The best is chain ${best.chain}: ${settings.target === 'spectrum' ? 'F(x)' : 'α GA(x)'} = ${best.formula}`;
-  return `${heading}\n\n${viewText({ tables, summary: formula, labels: [...caveats, significance] })}`;
-}
-
-/** A study's findings stand beside its other keys, where scripts look for them. */
-export async function resultOf(summary: RunSummary, { api }: Session): Promise<Result> {
-  if (summary.kind === 'search') return { json: summary, text: () => searchText(summary) };
-  const { findings, ...rest } = summary;
-  const view = await api.viewRun({ run: summary.run });
-  const heading = `Run ${summary.run}, ${printable(summary.name)}, of run ${summary.parent}: ${summary.status}.`;
-  return { json: { ...rest, ...findings }, text: () => `${heading}\n\n${viewText(view)}` };
-}
-
-const search = async (settings: Flags, session: Session): Promise<Result> =>
-  resultOf(await session.follow(await session.api.createRun({ settings })), session);
+const search = (settings: Flags, session: Session, flags: Flags = {}): Promise<Result> =>
+  carryOut(flags, session, (hold) => session.api.createRun({ settings, hold }));
 
 /** The best that can be had: all of Planck 2018, or its high-l part, or else the simulated sky. */
 async function demoSettings({ api, note }: Session): Promise<Flags> {
@@ -74,13 +34,17 @@ export const runCommand = (program: Command, name: string, description: string):
   program.command(name).description(description).argument('<run>', "the run's number", wholeNumber);
 
 export function addRunCommands(program: Command): void {
-  addFlags(program.command('search'), [...FIELDS, WORKERS])
+  addClusterFlags(addFlags(program.command('search'), [...FIELDS, WORKERS]))
     .description('start a search, and wait for it')
     .argument('[file]', "settings in YAML, or an export's manifest; flags override it")
     .option('--preset <name>', [...PRESETS.keys()].join(', '))
     .action(async (file: string | undefined, flags: Flags, command: Command) => {
       const { workers, ...settings } = await settingsFrom(flags, file);
-      await perform(command, (session) => search(settings, session), workers as number | undefined);
+      await perform(
+        command,
+        (session) => search(settings, session, { ...flags, workers }),
+        workers as number | undefined,
+      );
     });
 
   program
@@ -90,17 +54,16 @@ export function addRunCommands(program: Command): void {
       perform(command, async (session) => search(await demoSettings(session), session)),
     );
 
-  addFlags(runCommand(program, 'resume', 'go on with a run, or extend it to a new total'), [
-    ...EXTENSIONS,
-    WORKERS,
-  ]).action((run: number, flags: Flags, command: Command) => {
-    const resume = async (session: Session): Promise<Result> =>
-      resultOf(
-        await session.follow(await session.api.resumeRun({ run, extend: flagValues(EXTENSIONS, flags) })),
-        session,
-      );
-    return perform(command, resume, workersIn(flags));
-  });
+  const resumeCommand = runCommand(program, 'resume', 'go on with a run, or extend it to a new total');
+  addClusterFlags(addFlags(resumeCommand, [...EXTENSIONS, WORKERS])).action(
+    (run: number, flags: Flags, command: Command) => {
+      const resume = (session: Session): Promise<Result> =>
+        carryOut(flags, session, (hold) =>
+          session.api.resumeRun({ run, extend: flagValues(EXTENSIONS, flags), hold }),
+        );
+      return perform(command, resume, workersIn(flags));
+    },
+  );
 
   runCommand(program, 'show', "a run's results").action((run: number, _, command: Command) =>
     perform(command, async (session) => resultOf(await session.api.getRun({ run }), session)),

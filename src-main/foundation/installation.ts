@@ -18,5 +18,8 @@ export const openBlasPath = join(
   `libscipy_openblas.${process.platform === 'darwin' ? 'dylib' : 'so'}`,
 );
 
+/** The bundled command line and worker. */
+export const programFolder = join(root, 'dist', 'node');
+
 /** The window's page, scripts and fonts. */
 export const rendererFolder = join(root, 'dist', 'renderer');

@@ -22,8 +22,11 @@ const tooLarge = (what: string): UserError =>
     `${what} holds over ${MOST_BYTES / 1e9} GB, the limit of a run file. Copy the whole workspace instead.`,
   );
 
-export const unusable = (path: string, reason: string): UserError =>
-  new UserError(`${path} is not a run file, or is damaged (${reason}). Export it again with --format run.`);
+export class DamagedRunFile extends UserError {
+  constructor(path: string, reason: string) {
+    super(`${path} is not a run file, or is damaged (${reason}). Export it again with --format run.`);
+  }
+}
 
 /** The bytes of a file with all that `fill` stores. It is put together in a scratch folder under `workFolder`. */
 export function packRunFile<Plan, Outcome, Summary>(
@@ -50,14 +53,14 @@ async function* vetted(chunks: AsyncIterable<Buffer>, path: string): AsyncGenera
   for await (const chunk of chunks) {
     if (left === undefined) {
       if (chunk.length < HEADER.length || chunk.readUInt32BE(HEADER.applicationId) !== APPLICATION_ID)
-        throw unusable(path, 'it holds something else');
+        throw new DamagedRunFile(path, 'it holds something else');
       left = chunk.readUInt16BE(HEADER.pageSize) * chunk.readUInt32BE(HEADER.pageCount);
       if (left > MOST_BYTES) throw tooLarge(path);
     }
-    if ((left -= chunk.length) < 0) throw unusable(path, 'it is longer than it says');
+    if ((left -= chunk.length) < 0) throw new DamagedRunFile(path, 'it is longer than it says');
     yield chunk;
   }
-  if (left !== 0) throw unusable(path, 'it is cut short');
+  if (left !== 0) throw new DamagedRunFile(path, 'it is cut short');
 }
 
 async function unpack(path: string, copy: string): Promise<void> {
@@ -72,7 +75,7 @@ async function unpack(path: string, copy: string): Promise<void> {
     const { code = '', syscall } = error as NodeJS.ErrnoException;
     if (error instanceof UserError || syscall === 'write')
       throw explainedStoreError(error, copy, { opening: true });
-    if (code.startsWith('Z_')) throw unusable(path, messageOf(error));
+    if (code.startsWith('Z_')) throw new DamagedRunFile(path, messageOf(error));
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Give a ${RUN_FILE_EXTENSION} file.`);
   }
 }
@@ -87,7 +90,7 @@ export function withRunFile<Plan, Outcome, Summary, Result>(
     const copy = join(folder, 'run.sqlite');
     await unpack(path, copy);
     const flaw = flawIn(copy, path);
-    if (flaw) throw unusable(path, flaw);
+    if (flaw) throw new DamagedRunFile(path, flaw);
     const file = new Store<Plan, Outcome, Summary>(copy);
     try {
       return await use(file);

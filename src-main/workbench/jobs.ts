@@ -1,7 +1,7 @@
 // Does one run's work: hands pieces to the pool, and stores what comes back.
+import type { ChainSummary } from '../analysis/winner.ts';
 import type { Progress } from '../foundation/progress.ts';
 import { isComplete } from '../search/chain.ts';
-import type { StoredGeneration } from '../store/store.ts';
 import type { Pool, StopFlag } from './pool.ts';
 import { trialCountOf } from './summaries.ts';
 import type { Run, RunStore } from './workspace.ts';
@@ -9,10 +9,7 @@ import type { Run, RunStore } from './workspace.ts';
 export interface Job {
   run: Run;
   store: RunStore;
-  /** For the bulk of the work. */
   workers: Pool;
-  /** For verdicts, on the thread that has the response loaded. */
-  assistant: Pool;
   stop: StopFlag;
   onProgress(progress?: Progress): void;
   /** Stores what `save` writes, all or nothing, unless the run has been deleted. */
@@ -37,45 +34,64 @@ async function drain<Piece>(
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-async function search(job: Job): Promise<void> {
-  const { run, store, workers, assistant, stop, onProgress } = job;
+/** The numbers of the chains, or of the trials, that have work to be done. */
+export function piecesLeft(store: RunStore, run: Run): number[] {
+  if (run.parent !== null) {
+    const done = new Set(store.trialNumbers(run.id));
+    return upTo(trialCountOf(run)).filter((trial) => !done.has(trial));
+  }
+  const { chains, generations } = run.plan.settings;
+  const isDone = ({ generations: index, converged }: ChainSummary): boolean =>
+    isComplete({ index, converged }, generations);
+  const done = new Set(
+    store
+      .chains(run.id)
+      .filter(isDone)
+      .map(({ chain }) => chain),
+  );
+  return upTo(chains).filter((chain) => !done.has(chain));
+}
+
+function breed(job: Job, chains: number[]): Promise<void> {
+  const { run, store, workers, stop } = job;
   const { plan } = run;
-  const unfinished = (last?: StoredGeneration): boolean =>
-    !last || !isComplete(last, plan.settings.generations);
-  const queue = upTo(plan.settings.chains)
-    .map((chain) => ({ chain, last: store.generation(run.id, chain) }))
-    .filter(({ last }) => unfinished(last));
+  const queue = chains.map((chain) => ({ chain, last: store.generation(run.id, chain) }));
   // Chains take turns, so that all advance together on the screen.
-  await drain(job, queue, async ({ chain, last }) => {
+  return drain(job, queue, async ({ chain, last }) => {
     const { generations, summary } = await workers.run('breed', { plan, chain, last }, { stop });
     job.commit(() => {
       store.addGenerations(run.id, chain, generations);
       store.saveChain(run.id, chain, summary);
     });
-    if (unfinished(generations.at(-1))) queue.push({ chain, last: generations.at(-1) });
+    const newest = generations[generations.length - 1];
+    if (!isComplete(newest, plan.settings.generations)) queue.push({ chain, last: newest });
   });
-  if (store.chains(run.id).length === 0) return;
-  const summaries = await assistant.run('judgeWinners', { run: run.id }, { onProgress });
-  job.commit(() => summaries.forEach((summary) => store.saveChain(run.id, summary.chain, summary)));
 }
 
-async function study(job: Job): Promise<void> {
-  const { run, store, workers, assistant, stop, onProgress } = job;
-  const done = store.trials(run.id);
-  const queue = upTo(trialCountOf(run)).filter((trial) => !done.has(trial));
-  await drain(job, queue, async (trial) => {
+function runTrials(job: Job, trials: number[]): Promise<void> {
+  const { run, store, workers, stop } = job;
+  return drain(job, [...trials], async (trial) => {
     const result = await workers.run('trial', { run: run.id, trial }, { stop });
     job.commit(() => store.addTrial(run.id, trial, result));
   });
-  if (store.trialCount(run.id) === 0) return;
-  const outcome = await assistant.run('conclude', { run: run.id }, { onProgress });
-  job.commit(() => store.updateRun(run.id, { outcome }));
 }
 
-/** Returns early, with all that was done stored, if the job's flag is raised. */
-export async function perform(job: Job): Promise<void> {
+/** Does these of the pieces that are left. Returns early, with all that was done stored, if the job's flag is raised. */
+export async function advance(job: Job, pieces: number[]): Promise<void> {
   const { run, workers, stop, onProgress } = job;
+  if (pieces.length === 0) return;
   await workers.run('prepare', run.plan, { stop, onProgress });
   onProgress();
-  await (run.parent === null ? search(job) : study(job));
+  await (run.parent === null ? breed : runTrials)(job, pieces);
+}
+
+/** Judges a search's winners, or concludes a study, from whatever is stored. `assistant` has the response loaded. */
+export async function conclude({ run, store, commit, onProgress }: Job, assistant: Pool): Promise<void> {
+  if (store.chains(run.id).length > 0) {
+    const summaries = await assistant.run('judgeWinners', { run: run.id }, { onProgress });
+    commit(() => summaries.forEach((summary) => store.saveChain(run.id, summary.chain, summary)));
+  } else if (store.trialCount(run.id) > 0) {
+    const outcome = await assistant.run('conclude', { run: run.id }, { onProgress });
+    commit(() => store.updateRun(run.id, { outcome }));
+  }
 }

@@ -7,6 +7,8 @@ const text = z.string().max(10_000);
 /** Checked in full, with a message for each key, by `resolveSettings` or by the study. */
 const values = z.record(z.string(), z.unknown());
 const nothing = z.strictObject({});
+/** Stores the run without starting it, for a cluster. */
+const hold = z.boolean().optional();
 /** The run's best chain, unless one is named. */
 const winner = { run, chain: position.optional() };
 
@@ -31,16 +33,19 @@ export const REQUESTS = {
   createForecast: z.strictObject({ id: text, options: values }),
 
   checkSettings: z.strictObject({ settings: values }),
-  createRun: z.strictObject({ settings: values }),
-  createStudy: z.strictObject({ run, kind: z.enum(STUDY_KINDS), options: values }),
+  createRun: z.strictObject({ settings: values, hold }),
+  createStudy: z.strictObject({ run, kind: z.enum(STUDY_KINDS), options: values, hold }),
   listRuns: nothing,
   getRun: z.strictObject({ run }),
   pauseRun: z.strictObject({ run }),
   /** To extend a search give its new `generations` or `chains`; a significance test, its new `nulls`. */
-  resumeRun: z.strictObject({ run, extend: values.optional() }),
+  resumeRun: z.strictObject({ run, extend: values.optional(), hold }),
   updateRun: z.strictObject({ run, name: text.optional(), notes: text.optional() }),
   deleteRun: z.strictObject({ run }),
   importRun: z.strictObject({ path: text }),
+  /** Writes what is left of a run as a Slurm job array, with `cores` for each task. */
+  bundleRun: z.strictObject({ run, out: text, options: values, cores: z.int().positive().optional() }),
+  mergeBundle: z.strictObject({ path: text }),
 
   viewRun: z.strictObject({
     ...winner,

@@ -2,6 +2,7 @@
 import { UserError } from '../foundation/errors.ts';
 import type { Progress } from '../foundation/progress.ts';
 import { appliesTo, type Field } from '../presentation/field.ts';
+import { isActive } from '../store/store.ts';
 import type { Api, RunSummary } from './api.ts';
 import type { Scheduler, SchedulerParts } from './scheduler.ts';
 import { FIELDS, type Settings } from './settings/fields.ts';
@@ -57,15 +58,15 @@ export function runMethods(
     announce({ type: 'runs' });
     return summarised(store.run(run));
   };
-  const start = (run: Parameters<typeof store.createRun>[0]): RunSummary => {
+  const start = (run: Parameters<typeof store.createRun>[0], hold = false): RunSummary => {
     const id = store.createRun(run);
-    scheduler.enqueue(id);
+    if (!hold) scheduler.enqueue(id);
     return changed(id);
   };
   const pause = async (run: number): Promise<void> => {
     await scheduler.stop(run);
     // A process that has the run sees this within moments, and stops.
-    if (['running', 'queued'].includes(store.run(run).status)) store.updateRun(run, { status: 'paused' });
+    if (isActive(store.run(run).status)) store.updateRun(run, { status: 'paused' });
   };
 
   return {
@@ -74,10 +75,10 @@ export function runMethods(
       const onProgress = (progress?: Progress): void =>
         announce({ type: 'progress', task: 'data', progress });
       const plan = await assistant.run('plan', settings, { onProgress }).finally(onProgress);
-      return start({ kind: 'search', parent: null, name: nameOf(settings), plan });
+      return start({ kind: 'search', parent: null, name: nameOf(settings), plan }, request.hold);
     },
 
-    async createStudy({ run, kind, options: given }) {
+    async createStudy({ run, kind, options: given, hold }) {
       const search = store.run(run);
       const form = formOf({ kind });
       if (search.parent !== null)
@@ -89,7 +90,7 @@ export function runMethods(
       const options = { ...defaultsOf(form.fields), ...valuesOf(form.fields, given) };
       if (form.trialCount(options as Record<string, never>) === 0)
         throw new UserError('These options leave nothing to try.');
-      return start({ kind, parent: run, name: form.title, plan: { ...search.plan, options } });
+      return start({ kind, parent: run, name: form.title, plan: { ...search.plan, options } }, hold);
     },
 
     listRuns: async () => store.runs().map(summarised),
@@ -100,7 +101,7 @@ export function runMethods(
       return changed(run);
     },
 
-    async resumeRun({ run, extend = {} }) {
+    async resumeRun({ run, extend = {}, hold }) {
       const record = store.run(run);
       if (record.parent !== null && !isCurrent(record, store.run(record.parent))) {
         throw new UserError(
@@ -110,7 +111,7 @@ export function runMethods(
       const plan = extended(record, extend);
       const grows = JSON.stringify(plan) !== JSON.stringify(record.plan);
       if (grows) await Promise.all(store.studiesOf(run).map(({ id }) => pause(id)));
-      if (grows || record.status !== 'finished') scheduler.enqueue(run, { plan });
+      if (grows || record.status !== 'finished') scheduler[hold ? 'hold' : 'enqueue'](run, { plan });
       return changed(run);
     },
 

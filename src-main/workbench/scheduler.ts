@@ -2,9 +2,10 @@
 import { messageOf, UserError } from '../foundation/errors.ts';
 import { explainedStoreError } from '../store/database.ts';
 import type { RunLock, RunLocks } from '../store/run-lock.ts';
+import { isActive } from '../store/store.ts';
 import type { WorkbenchEvent } from './api.ts';
-import { type Job, perform } from './jobs.ts';
-import { StopFlag } from './pool.ts';
+import { advance, conclude, type Job, piecesLeft } from './jobs.ts';
+import { type Pool, StopFlag } from './pool.ts';
 import type { Run } from './workspace.ts';
 
 interface Ticket {
@@ -13,7 +14,9 @@ interface Ticket {
   ended: PromiseWithResolvers<void>;
 }
 
-export interface SchedulerParts extends Pick<Job, 'store' | 'workers' | 'assistant'> {
+export interface SchedulerParts extends Pick<Job, 'store' | 'workers'> {
+  /** For verdicts and for requests from a person. */
+  assistant: Pool;
   locks: RunLocks;
   announce(event: WorkbenchEvent): void;
 }
@@ -30,18 +33,28 @@ export class Scheduler {
     this.#parts = parts;
   }
 
-  /** `changes` are stored once the run is ours. */
-  enqueue(run: number, changes: Partial<Pick<Run, 'plan'>> = {}): void {
+  /** `changes` are stored only once the run is ours. */
+  #claim(run: number, changes: Partial<Run>): RunLock {
     const lock = this.#parts.locks.acquire(run);
     if (!lock)
       throw new UserError(`Run ${run} is already running, here or in another Primordia. Pause it first.`);
     try {
-      this.#parts.store.updateRun(run, { ...changes, status: 'queued', error: null });
+      this.#parts.store.updateRun(run, { ...changes, error: null });
     } catch (error) {
       lock.release();
       throw error;
     }
     this.failures.delete(run);
+    return lock;
+  }
+
+  /** Changes a run, and leaves its work to a cluster. */
+  hold(run: number, changes: Pick<Run, 'plan'>): void {
+    this.#claim(run, { ...changes, status: 'paused' }).release();
+  }
+
+  enqueue(run: number, changes: Partial<Pick<Run, 'plan'>> = {}): void {
+    const lock = this.#claim(run, { ...changes, status: 'queued' });
     this.#tickets.set(run, { lock, stop: new StopFlag(), ended: Promise.withResolvers() });
     this.#parts.announce({ type: 'runs' });
     void this.#advance();
@@ -66,8 +79,7 @@ export class Scheduler {
   /** Stops the runs that another process has paused or deleted. */
   heedOthers(): void {
     for (const run of this.#tickets.keys()) {
-      const status = this.#parts.store.statusOf(run);
-      if (status !== 'running' && status !== 'queued') void this.stop(run);
+      if (!isActive(this.#parts.store.statusOf(run))) void this.stop(run);
     }
   }
 
@@ -104,7 +116,9 @@ export class Scheduler {
     commit(() => store.updateRun(id, { status: 'running' }));
     const onProgress: Job['onProgress'] = (progress) =>
       announce({ type: 'progress', task: `run:${id}`, progress });
-    await perform({ run, store, workers, assistant, stop, commit, onProgress });
+    const job = { run, store, workers, stop, commit, onProgress };
+    await advance(job, piecesLeft(store, run));
+    await conclude(job, assistant);
   }
 
   #end(run: number, { lock, ended }: Ticket, ending: Partial<Run>): void {

@@ -54,6 +54,8 @@ function apiOf(home: string, parts: SchedulerParts, scheduler: Scheduler): Api {
       }
     },
 
+    bundleRun: (request) => watched('check', 'bundleRun', request),
+    mergeBundle: (request) => watched('check', 'mergeBundle', request),
     async importRun(request) {
       const { run, advice } = await assistant.run('importRun', request);
       announce({ type: 'runs' });

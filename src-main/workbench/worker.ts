@@ -30,6 +30,8 @@ const TASKS = {
   explore: async () => (await import('./tasks/views.ts')).explore,
   scan: async () => (await import('./tasks/views.ts')).scan,
   importRun: async () => (await import('./tasks/sharing.ts')).importRun,
+  bundleRun: async () => (await import('./tasks/cluster.ts')).bundleRun,
+  mergeBundle: async () => (await import('./tasks/cluster.ts')).mergeBundle,
   exportRun: async () => (await import('./tasks/export.ts')).exportRun,
 };
 

@@ -11,6 +11,9 @@ import { placesIn, type Plan } from '../workspace.ts';
 import type { Desk } from './desk.ts';
 import { theoryOf } from './experiment.ts';
 
+/** Of the file of every model of the plan's data, whatever its grid. */
+export const modelPrefixOf = ({ dataKey }: Plan): string => `model-${dataKey}`;
+
 /** With a desk it is kept on disk, so that a thread that only breeds loads neither the response nor the data. */
 export function modelOf(
   plan: Plan,
@@ -23,6 +26,6 @@ export function modelOf(
     desk?.onProgress?.({ stage: 'Compressing the likelihoods (needed once)' });
     return linearModel(judge, grid);
   };
-  const key = cacheKey('model', [LINEAR_MODEL_VERSION, responseKey(theoryOf(plan)), plan.dataKey, grid]);
+  const key = cacheKey(modelPrefixOf(plan), [LINEAR_MODEL_VERSION, responseKey(theoryOf(plan)), grid]);
   return desk ? cached(key, placesIn(desk.home).models, desk, build) : build();
 }

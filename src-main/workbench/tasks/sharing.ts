@@ -9,7 +9,7 @@ import type { ExportFile } from '../../exports/subject.ts';
 import { messageOf, UserError } from '../../foundation/errors.ts';
 import { pack, unpack } from '../../foundation/packed-file.ts';
 import { copyWork } from '../../store/copy.ts';
-import { packRunFile, RUN_FILE_EXTENSION, unusable, withRunFile } from '../../store/run-file.ts';
+import { DamagedRunFile, packRunFile, RUN_FILE_EXTENSION, withRunFile } from '../../store/run-file.ts';
 import { RunLocks } from '../../store/run-lock.ts';
 import type { Request } from '../requests.ts';
 import { formOf } from '../summaries.ts';
@@ -145,7 +145,7 @@ export function importRun(
       return { runs, mocks: vettedMocks(file, runs[0].plan) };
     };
     const { runs, mocks } = await vetted().catch((error: unknown) => {
-      throw unusable(path, messageOf(error).slice(0, 300).replace(/\.$/, ''));
+      throw new DamagedRunFile(path, messageOf(error).slice(0, 300).replace(/\.$/, ''));
     });
     const [search, ...studies] = runs;
     for (const mock of mocks) libraryOf(desk).adopt(mock);

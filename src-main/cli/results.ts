@@ -1,0 +1,46 @@
+// A run as a command prints it.
+import { shiftTables, verdictTable } from '../analysis/tables.ts';
+import { bestOf } from '../analysis/winner.ts';
+import type { RunSummary } from '../workbench/api.ts';
+import type { Result, Session } from './session.ts';
+import { printable, viewText } from './text.ts';
+
+function searchText(summary: RunSummary): string {
+  const {
+    run,
+    name,
+    status,
+    error,
+    evaluations,
+    seconds,
+    chains,
+    settings,
+    headings,
+    caveats,
+    significance,
+  } = summary;
+  const invalid = chains.reduce((total, chain) => total + chain.invalid, 0);
+  const count = (number: number): string => number.toLocaleString('en');
+  const heading = [
+    `Run ${run}, ${printable(name)}: ${status}. ${error ?? ''}`.trim(),
+    `${count(evaluations)} candidates (${count(invalid)} invalid) in ${seconds.toFixed(1)} s, on ${settings.data}, with seed ${settings.seed}.`,
+  ].join('\n');
+  if (chains.length === 0) return heading;
+  const rows = chains.map((verdict) => ({ key: '', lead: [verdict.chain, verdict.generations], verdict }));
+  const best = bestOf(chains);
+  const tables = [
+    verdictTable(['chain', 'generations'], rows, headings),
+    ...shiftTables(rows, ({ lead }) => `chain ${lead[0]}`),
+  ];
+  const formula = `The best is chain ${best.chain}: ${settings.target === 'spectrum' ? 'F(x)' : 'α GA(x)'} = ${best.formula}`;
+  return `${heading}\n\n${viewText({ tables, summary: formula, labels: [...caveats, significance] })}`;
+}
+
+/** A study's findings stand beside its other keys, where scripts look for them. */
+export async function resultOf(summary: RunSummary, { api }: Session): Promise<Result> {
+  if (summary.kind === 'search') return { json: summary, text: () => searchText(summary) };
+  const { findings, ...rest } = summary;
+  const view = await api.viewRun({ run: summary.run });
+  const heading = `Run ${summary.run}, ${printable(summary.name)}, of run ${summary.parent}: ${summary.status}.`;
+  return { json: { ...rest, ...findings }, text: () => `${heading}\n\n${viewText(view)}` };
+}
