@@ -1,5 +1,5 @@
 // `npm run make` first builds dist/, and stages what goes beside the archive in out/stage.
-import { copyFile } from 'node:fs/promises';
+import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MakerDeb } from '@electron-forge/maker-deb';
 import { MakerZIP } from '@electron-forge/maker-zip';
@@ -8,8 +8,10 @@ import type { ForgeConfig } from '@electron-forge/shared-types';
 import { FuseV1Options, FuseVersion } from '@electron/fuses';
 
 const PACKED = /^(\/(package\.json|dist|dist\/(node|preload|renderer)(\/.*)?|node_modules(\/.*)?))?$/;
-/** Sources of addons that come ready built, and build tools' leavings. */
-const UNUSED = /^\/node_modules\/(\.|better-sqlite3\/(deps|src)$|koffi\/(doc|vendor)$)/;
+/** Build tools' leavings, and the addons' sources and binaries for other systems. */
+const UNUSED = new RegExp(
+  `^/node_modules/(\\.|koffi/(doc|vendor)$|better-sqlite3/(deps$|src$|prebuilds/(?!${process.platform}-${process.arch})))`,
+);
 
 const config: ForgeConfig = {
   packagerConfig: {
@@ -22,7 +24,15 @@ const config: ForgeConfig = {
   // The addons use Node-API, so the same binaries work in Electron.
   rebuildConfig: { onlyModules: [] },
   hooks: {
+    async prePackage(_, platform, arch) {
+      if (platform === process.platform && arch === process.arch) return;
+      throw new Error(
+        `CLASS was compiled for this machine. Run "npm run make" on ${platform} ${arch} itself.`,
+      );
+    },
     async postPackage(_, { platform, outputPaths: [folder] }) {
+      // It began as a temporary folder, which only its owner may enter.
+      await chmod(folder, 0o755);
       if (platform === 'win32') return;
       const beside = platform === 'darwin' ? 'Primordia.app/Contents/MacOS' : '.';
       await copyFile('scripts/primordia.sh', join(folder, beside, 'primordia'));

@@ -35,6 +35,7 @@ export default defineConfig({
   build: {
     ssr: true,
     ssrEmitAssets: true,
+    license: { fileName: 'licences.md' },
     target: 'node22',
     rolldownOptions: {
       input: Object.fromEntries(

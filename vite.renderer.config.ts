@@ -7,5 +7,5 @@ export default defineConfig({
   base: './',
   plugins: [vue({ features: { optionsAPI: false } })],
   // The content policy allows no fonts in data: addresses.
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+  build: { assetsInlineLimit: 0, license: { fileName: 'licences.md' } },
 });

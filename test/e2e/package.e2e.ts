@@ -1,7 +1,16 @@
 // What `npm run make` gives, unpacked outside the checkout and used by someone who is not root.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, globSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -52,11 +61,10 @@ test('the command line searches with no display, and computes no response', asyn
 test('the window extends that search, and full CLASS agrees with its winner', async () => {
   const sandbox = process.env.PRIMORDIA_TEST_NO_SANDBOX ? ['--no-sandbox'] : [];
   const executable = join(folder, 'usr/lib/primordia/primordia-desktop');
-  const app = spawn(
-    executable,
-    ['--remote-debugging-port=0', ...sandbox],
-    asUser({ DISPLAY: process.env.DISPLAY }),
-  );
+  const { DISPLAY, XAUTHORITY: key } = process.env;
+  const XAUTHORITY = join(home, 'display-key');
+  if (key) writeFileSync(XAUTHORITY, readFileSync(key), { mode: 0o644 });
+  const app = spawn(executable, ['--remote-debugging-port=0', ...sandbox], asUser({ DISPLAY, XAUTHORITY }));
   const ended = once(app, 'exit');
   try {
     const browser = await chromium.connectOverCDP((await printed(app, /ws:\S+(?=\s)/)).match);
