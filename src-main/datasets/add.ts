@@ -88,8 +88,8 @@ export async function installFinds(
       report.left.push({ path, reason: reasonOf(error, path) });
       continue;
     }
-    const { title = id, citations = [], measures = [] } = library.entryOf(id) ?? {};
-    library.install({ id, title, citations, measures, ...reading }, source.digest);
+    const { title = id, citations = [] } = library.entryOf(id) ?? {};
+    library.install({ id, title, citations, ...reading }, source.digest);
     origins.set(id, path);
     report.added.push({ id, selfTest: reading.selfTest });
   }

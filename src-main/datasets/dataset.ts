@@ -16,8 +16,6 @@ export interface Dataset {
   citations: string[];
   /** The makers' prior on tau, which stands in for low-l EE where that is not in use. */
   tauPrior?: TauPrior;
-  /** The parts of the sky's data that it holds, as in the catalogue. Two sets that share one are not used together. */
-  measures?: string[];
   /** For figures. */
   spectra?: MeasuredSpectra;
 }

@@ -6,7 +6,6 @@ import { CMB_SPECTRA, flatBand, LAST_LOW_ELL } from '../likelihoods/planck.ts';
 import { cmbLikelihood, type Instrument } from '../likelihoods/survey.ts';
 import type { Random } from '../numerics/random.ts';
 import type { Dataset } from './dataset.ts';
-import { ACT_SPECTRA, PLANCK_HIGH_ELL } from './selection.ts';
 
 export interface Survey extends Omit<Instrument, 'polarisationNoise'> {
   id: string;
@@ -52,10 +51,8 @@ export function forecastOf(survey: Survey, spectra: AngularSpectra, random?: Ran
     id,
     title: `Forecast: ${beam} arcmin beam, ${noise} muK arcmin, sky fraction ${skyFraction}`,
     likelihoods: random ? mockOf([likelihood], spectra, {}, random) : [likelihood],
-    caveat: 'forecast, without foregrounds',
+    caveat: 'simulated, without foregrounds',
     selfTest: 'none: it is a forecast',
     citations: [],
-    // Its cosmic variance is theirs.
-    measures: [PLANCK_HIGH_ELL, ACT_SPECTRA, "SPT-3G's spectra"],
   };
 }

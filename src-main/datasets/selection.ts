@@ -4,11 +4,13 @@ import { heldNuisance, lastEllOf } from '../likelihoods/chi2.ts';
 import { keepBands, replaceNuisance } from '../likelihoods/cuts.ts';
 import type { Band, Likelihood, NuisanceParameter } from '../likelihoods/likelihood.ts';
 import { A_PLANCK } from '../likelihoods/planck.ts';
+import type { CatalogueEntry } from './catalogue.ts';
 import type { Dataset, DataSelection, SelectionOptions } from './dataset.ts';
 import type { DataLibrary } from './library.ts';
 
-export const PLANCK_HIGH_ELL = "Planck's high-l spectra";
-export const ACT_SPECTRA = "ACT's spectra";
+/** As the catalogue names them. */
+const PLANCK_HIGH_ELL = "Planck's high-l spectra";
+const ACT_SPECTRA = "ACT's spectra";
 
 /** ACT's recipe for joining Planck, with which it shares sky (Louis et al., arXiv:2503.14452). */
 const LAST_PLANCK_ELL: Partial<Record<Band['spectrum'], number>> = { tt: 1000, te: 600, ee: 600 };
@@ -20,12 +22,12 @@ const DEFAULT_TAU_PRIOR = { mean: 0.0506, sigma: 0.0086 };
 const REIONISATION_ELL = 10;
 
 export const isMock = ({ truth, caveat }: Dataset): boolean =>
-  truth !== undefined || /simulated|mock/.test(caveat ?? '');
+  truth !== undefined || Boolean(caveat?.startsWith('simulated'));
 
-function refuseOverlaps(sets: { id: string; measures?: string[] }[]): void {
+function refuseOverlaps(sets: CatalogueEntry[]): void {
   sets.forEach((first, i) => {
     for (const second of sets.slice(i + 1)) {
-      const shared = first.measures?.find((part) => second.measures?.includes(part));
+      const shared = first.measures.find((part) => second.measures.includes(part));
       if (shared) {
         throw new UserError(
           `${first.id} and ${second.id} both hold ${shared}, which would count twice. Choose one of them.`,
@@ -43,7 +45,6 @@ function refuseUnusable(datasets: Dataset[]): void {
   if (mock && datasets.length > 1) {
     throw new UserError(`${mock.id} is a simulated sky, which no other data set has observed. Use it alone.`);
   }
-  refuseOverlaps(datasets);
 }
 
 /** One cut for each likelihood, since cutting a large one means factoring its covariance again. */
@@ -117,17 +118,14 @@ export function selectData(
   refuseUnusable(datasets);
 
   const notes: string[] = [];
+  const holds = ({ id }: Dataset, part: string): boolean =>
+    library.entryOf(id)?.measures.includes(part) ?? false;
   const cutSet = (dataset: Dataset, besideAct: boolean): Likelihood[] =>
     dataset.likelihoods.flatMap((likelihood) => cut(likelihood, options, besideAct) ?? []);
-  const hasAct = datasets.some(
-    (dataset) =>
-      dataset.measures?.includes(ACT_SPECTRA) &&
-      !dataset.measures.includes(PLANCK_HIGH_ELL) &&
-      cutSet(dataset, false).length > 0,
-  );
+  const hasAct = datasets.some((dataset) => holds(dataset, ACT_SPECTRA) && cutSet(dataset, false).length > 0);
   const used = datasets
     .map((dataset) => {
-      const besideAct = hasAct && Boolean(dataset.measures?.includes(PLANCK_HIGH_ELL));
+      const besideAct = hasAct && holds(dataset, PLANCK_HIGH_ELL);
       if (besideAct)
         notes.push(
           `${dataset.id} is cut to l <= 1000 in TT and l <= 600 in TE and EE, since it shares sky with ACT.`,

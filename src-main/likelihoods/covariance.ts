@@ -44,7 +44,7 @@ function factorOfDense(covariance: Matrix): Matrix {
 const panelsOf = (covariance: Matrix | FactoredCovariance): Matrix[] =>
   'panels' in covariance ? covariance.panels : [factorOfDense(covariance)];
 
-function diagonalMatrix(diagonal: Float64Array): Matrix {
+export function diagonalMatrix(diagonal: Float64Array): Matrix {
   const matrix = zeros(diagonal.length, diagonal.length);
   diagonal.forEach((value, i) => (matrix.values[i * (matrix.stride + 1)] = value));
   return matrix;

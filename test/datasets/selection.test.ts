@@ -93,7 +93,7 @@ describe('choosing data', () => {
     ['spt3g-d1,spt3g-2018', {}, "both hold SPT-3G's spectra"],
     ['planck2018,lensing-pr4', {}, "both hold Planck's lensing"],
     ['lowl-tt,lowl-diagonal', {}, "both hold Planck's low-l TT"],
-    ['future,act-dr6', {}, 'would count twice'],
+    ['future,act-dr6', {}, 'Use it alone'],
     ['simulated,lensing', {}, 'Use it alone'],
     ['lowl-tt', { ellRange: [10, 100] }, 'cannot be cut'],
     ['plik-lite', { spectra: ['bb'] }, 'leave nothing'],

@@ -31,7 +31,7 @@ const SUFFIXES: Record<string, string | undefined> = {
 /** The standard likelihood leaves out 100x100. */
 const STANDARD_SPECTRA = SPECTRA.slice(1);
 const PIVOT_ELL = 1500;
-/** Twice the published size. The covariance is held twice over, in double precision. */
+/** The published set has 9915. Electron allows no buffer above 2 GiB, which a covariance of this size fills. */
 const MAX_ENTRIES = 16_000;
 
 const calibrationParameter = (name: string, value: number): NuisanceParameter => ({

@@ -66,7 +66,7 @@ const description = z.object({
 export type CandlDescription = z.infer<typeof description>;
 
 export function readCandlDescription(source: Source, path: string): CandlDescription {
-  const text = source.text(path);
+  const text = source.text(path).replace(/\r\n?/g, '\n');
   let value: unknown;
   try {
     value = parse(text, { logLevel: 'error' });
@@ -79,6 +79,6 @@ export function readCandlDescription(source: Source, path: string): CandlDescrip
   if (result.success) return result.data;
   const [{ path: where, message }] = result.error.issues;
   throw new UserError(
-    `${path}, at ${where.join('.')}: ${message}. The manual's page on data lists what is read.`,
+    `${path}, at ${where.join('.') || 'its top'}: ${message}. The manual's page on data lists what is read.`,
   );
 }

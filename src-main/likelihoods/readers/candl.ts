@@ -3,11 +3,11 @@ import { dirname, join, resolve } from 'node:path';
 import type { SpectrumName } from '../../boltzmann/spectra.ts';
 import { UserError } from '../../foundation/errors.ts';
 import { solveLower } from '../../numerics/linear-algebra.ts';
-import { dot, type Matrix, rowOf, sum, zeros } from '../../numerics/matrix.ts';
+import { dot, rowOf, sum } from '../../numerics/matrix.ts';
 import type { Band, GaussianLikelihood, LinearPrior } from '../likelihood.ts';
 import { dlPerCl } from '../planck.ts';
 import { type CandlDescription, MAX_BANDS } from './candl-description.ts';
-import { columnOf, type Reading, requirePositive, type Source } from './source.ts';
+import { columnOf, identityMatrix, type Reading, requirePositive, type Source } from './source.ts';
 
 /** Beyond this, CLASS's response would not fit in memory. */
 const MAX_ELL = 10_000;
@@ -132,9 +132,7 @@ function readPriors(source: Source, { priors }: CandlDescription, path: string):
       if (file === undefined) return [{ weights: { [names[0]]: 1 }, mean: means[0], sigma: sigma ?? NaN }];
       const covariancePath = resolve(dirname(path), file);
       const covariance = source.table(covariancePath, { rows: names.length, columns: names.length });
-      const identity: Matrix = zeros(names.length, names.length);
-      names.forEach((_, i) => (rowOf(identity, i)[i] = 1));
-      const whitener = solveLower(requirePositive(covariance, covariancePath), identity);
+      const whitener = solveLower(requirePositive(covariance, covariancePath), identityMatrix(names.length));
       return names.map((_, i) => {
         const row = rowOf(whitener, i).map((weight, _j, all) => weight / all[i]);
         const weights = Object.fromEntries(names.slice(0, i + 1).map((name, j) => [name, row[j]]));

@@ -6,7 +6,8 @@ import { UserError } from '../../foundation/errors.ts';
 import type { Supervision } from '../../foundation/progress.ts';
 import { readNumberTable } from '../../foundation/text-table.ts';
 import { cholesky, solveCholesky } from '../../numerics/linear-algebra.ts';
-import { type Matrix, matrixOf, rowOf, tabulate } from '../../numerics/matrix.ts';
+import { type Matrix, matrixOf, tabulate } from '../../numerics/matrix.ts';
+import { diagonalMatrix } from '../covariance.ts';
 import type { Likelihood } from '../likelihood.ts';
 
 /** What a reader returns. */
@@ -35,7 +36,7 @@ export class Source {
 
   /** Of the contents of all that has been read. Unlike a hash of computed numbers, it is the same on any processor. */
   get digest(): string {
-    return createHash('sha256').update(this.#hashes.toSorted().join()).digest('hex');
+    return createHash('sha256').update(this.#hashes.join()).digest('hex');
   }
 
   report(stage: string, fraction?: number): void {
@@ -138,8 +139,7 @@ export function requirePositive(matrix: Matrix, path: string): Matrix {
   return factor;
 }
 
-export function inverseOf(matrix: Matrix, path: string): Matrix {
-  const identity = matrixOf(matrix.rows, matrix.rows, new Float64Array(matrix.rows ** 2));
-  for (let row = 0; row < matrix.rows; row++) rowOf(identity, row)[row] = 1;
-  return solveCholesky(requirePositive(matrix, path), identity);
-}
+export const identityMatrix = (size: number): Matrix => diagonalMatrix(new Float64Array(size).fill(1));
+
+export const inverseOf = (matrix: Matrix, path: string): Matrix =>
+  solveCholesky(requirePositive(matrix, path), identityMatrix(matrix.rows));
