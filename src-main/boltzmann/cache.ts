@@ -1,5 +1,5 @@
 // Files that cost a run of CLASS to make.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nativeFolder } from '../foundation/installation.ts';
@@ -31,25 +31,17 @@ function read<T>(key: string, cacheFolder: string): T | undefined {
   return undefined;
 }
 
-/** SQLite's lock holds between threads and between processes, and the system frees it if its holder dies. */
 async function whileLocked<T>(path: string, supervision: Supervision, work: () => Promise<T>): Promise<T> {
-  const { default: Database } = await import('better-sqlite3');
-  const lock = new Database(path, { timeout: 0 });
-  try {
-    while (!lock.inTransaction) {
-      try {
-        lock.exec('BEGIN IMMEDIATE');
-      } catch (error) {
-        if (!(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
-        supervision.onProgress?.({ stage: 'Waiting for another run of CLASS' });
-        await sleep(RETRY_MILLISECONDS);
-        supervision.signal?.throwIfAborted();
-      }
-    }
-    return await work();
-  } finally {
-    lock.close();
+  const { tryToLock } = await import('../foundation/file-lock.ts');
+  let lock = tryToLock(path, 0);
+  while (!lock) {
+    supervision.onProgress?.({ stage: 'Waiting for another run of CLASS' });
+    // Uneven, so that two callers who have blocked each other do not meet again.
+    await sleep(RETRY_MILLISECONDS * (0.5 + Math.random()));
+    supervision.signal?.throwIfAborted();
+    lock = tryToLock(path, 0);
   }
+  return work().finally(lock.release);
 }
 
 /**
@@ -64,7 +56,6 @@ export async function cached<T>(
 ): Promise<T> {
   const found = read<T>(key, cacheFolder);
   if (found) return found;
-  mkdirSync(cacheFolder, { recursive: true });
   return whileLocked(join(cacheFolder, 'build.lock'), supervision, async () => {
     const builtMeanwhile = read<T>(key, cacheFolder);
     if (builtMeanwhile) return builtMeanwhile;

@@ -37,7 +37,10 @@ async function follow(
     ({ type }) => void (type === 'runs' && api.getRun({ run }).then(show, () => undefined)),
   );
   const summary = await settled(run).finally(unsubscribe);
-  if (summary.status === 'failed') throw new UserError(`Run ${run} failed. ${summary.error}`);
+  if (summary.status === 'failed')
+    throw new UserError(
+      `Run ${run} failed. ${summary.error} "primordia resume ${run}" goes on from its stored work.`,
+    );
   if (summary.status !== 'finished') {
     line.note(`Run ${run} is paused, with its work stored. "primordia resume ${run}" goes on.`);
     process.exitCode = INTERRUPTED;
@@ -56,7 +59,10 @@ export async function perform(
   workbench.subscribe((event) => event.type === 'progress' && line.show(event.progress));
   void interruption().then(async () => {
     process.exitCode = INTERRUPTED;
-    await (followed === undefined ? workbench.close() : workbench.api.pauseRun({ run: followed }));
+    // If this fails, so does the work, which says why.
+    await (followed === undefined ? workbench.close() : workbench.api.pauseRun({ run: followed })).catch(
+      () => undefined,
+    );
   });
   try {
     const { json, text } = await work({

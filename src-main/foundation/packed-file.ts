@@ -1,10 +1,9 @@
 // Plain data with typed arrays, as CBOR (RFC 8949 and 8746) followed by a CRC-32 of it.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { Encoder } from 'cbor-x/index-no-eval';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from './whole-file.ts';
 
 const CRC_BYTES = 4;
 const codec = (): Encoder => new Encoder({ useRecords: false, variableMapSize: true });
@@ -17,13 +16,11 @@ export function digestOf(value: unknown): string {
   return createHash('sha256').update(pack(value)).digest('hex');
 }
 
-/** A reader sees the old file or the new one, never a part. */
 export function writePacked(path: string, value: unknown): void {
   const body = pack(value);
   const checksum = Buffer.alloc(CRC_BYTES);
   checksum.writeUInt32LE(crc32(body));
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, Buffer.concat([body, checksum]));
+  writeWhole(path, Buffer.concat([body, checksum]));
 }
 
 /** Returns undefined if the file is damaged. */

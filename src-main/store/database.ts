@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { messageOf, UserError } from '../foundation/errors.ts';
+import { explainedStoreError } from './faults.ts';
 
 /** Step n takes a workspace from format n to n + 1. A released step never changes. */
 const MIGRATIONS = [
@@ -58,31 +59,6 @@ export const APPLICATION_ID = 0x5072696d;
 
 /** How long to wait for another process's write, in ms. */
 const PATIENCE = 30_000;
-
-const CURES: [code: RegExp, explain: (path: string) => string][] = [
-  [
-    /FULL|ENOSPC|EDQUOT|IOERR_(WRITE|SHMSIZE)/,
-    (path) => `The disk that holds ${path} is full. Free some space, then resume: nothing stored is lost.`,
-  ],
-  [
-    /READONLY|CANTOPEN|EACCES|EROFS|EPERM|ENOTDIR|EEXIST/,
-    (path) => `Cannot write to ${path}. Make its folder writable, or set PRIMORDIA_HOME to one that is.`,
-  ],
-  [
-    /CORRUPT|NOTADB/,
-    (path) =>
-      `${path} is damaged, and was left as it is. Restore it from a backup, or move it aside to start afresh.`,
-  ],
-  [/BUSY|LOCKED/, (path) => `Another program is holding ${path}. Close it, and try again.`],
-];
-
-/** Turns a failure of the database at `path` into one that says what to do. Any other passes through. */
-export function explainedStoreError(error: unknown, path: string, { opening = false } = {}): unknown {
-  const { code = '' } = error as { code?: string };
-  if (!opening && !(error instanceof Database.SqliteError)) return error;
-  const cure = CURES.find(([pattern]) => pattern.test(code));
-  return cure ? new UserError(cure[1](path), { cause: error }) : error;
-}
 
 function readableVersionOf(database: Database.Database, name = database.name): number {
   const version = database.pragma('user_version', { simple: true }) as number;
@@ -144,6 +120,6 @@ export function openDatabase(path: string): Database.Database {
     return database;
   } catch (error) {
     database?.close();
-    throw explainedStoreError(error, path, { opening: true });
+    throw explainedStoreError(error, path);
   }
 }

@@ -6,7 +6,7 @@ import { constants, createGunzip, createGzip } from 'node:zlib';
 import { join } from 'node:path';
 import { withScratch } from '../datasets/scratch.ts';
 import { messageOf, UserError } from '../foundation/errors.ts';
-import { APPLICATION_ID, explainedStoreError, flawIn } from './database.ts';
+import { APPLICATION_ID, flawIn } from './database.ts';
 import { Store } from './store.ts';
 
 export const RUN_FILE_EXTENSION = '.primordia';
@@ -73,8 +73,7 @@ async function unpack(path: string, copy: string): Promise<void> {
     );
   } catch (error) {
     const { code = '', syscall } = error as NodeJS.ErrnoException;
-    if (error instanceof UserError || syscall === 'write')
-      throw explainedStoreError(error, copy, { opening: true });
+    if (error instanceof UserError || syscall === 'write') throw error;
     if (code.startsWith('Z_')) throw new DamagedRunFile(path, messageOf(error));
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Give a ${RUN_FILE_EXTENSION} file.`);
   }

@@ -1,14 +1,12 @@
-// The process that works on a run holds an exclusive lock on an empty SQLite file. The system frees it if the process dies.
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+// The process that works on a run holds its lock.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isLocked, type Lock, tryToLock } from '../foundation/file-lock.ts';
 
 /** Long enough to outlast another process's look at the lock, in ms. */
 const PATIENCE = 200;
-
-export interface RunLock {
-  release(): void;
-}
+const LOOK_MILLISECONDS = 50;
 
 export class RunLocks {
   readonly #folder: string;
@@ -18,16 +16,18 @@ export class RunLocks {
   }
 
   /** Undefined if the run is taken, by this process or another. */
-  acquire(run: number): RunLock | undefined {
-    mkdirSync(this.#folder, { recursive: true });
-    return this.#attempt(run, 'BEGIN EXCLUSIVE', PATIENCE);
+  acquire(run: number): Lock | undefined {
+    return tryToLock(this.#pathOf(run), PATIENCE);
   }
 
   isHeld(run: number): boolean {
-    if (!existsSync(this.#pathOf(run))) return false;
-    const look = this.#attempt(run, 'PRAGMA schema_version', 0);
-    look?.release();
-    return !look;
+    return isLocked(this.#pathOf(run));
+  }
+
+  /** Resolves once the run is free, or after this long. */
+  async released(run: number, milliseconds: number): Promise<void> {
+    const deadline = performance.now() + milliseconds;
+    while (this.isHeld(run) && performance.now() < deadline) await sleep(LOOK_MILLISECONDS);
   }
 
   /** For a deleted run, whose number is never used again. */
@@ -37,17 +37,5 @@ export class RunLocks {
 
   #pathOf(run: number): string {
     return join(this.#folder, `${run}.lock`);
-  }
-
-  #attempt(run: number, statement: string, timeout: number): RunLock | undefined {
-    const file = new Database(this.#pathOf(run), { timeout });
-    try {
-      file.exec(statement);
-      return { release: () => file.close() };
-    } catch (error) {
-      file.close();
-      if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
-      throw error;
-    }
   }
 }

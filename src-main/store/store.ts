@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type Database from 'better-sqlite3';
+import Database from 'better-sqlite3';
 import { UserError } from '../foundation/errors.ts';
 import type { Generation } from '../search/chain.ts';
 import { openDatabase } from './database.ts';
@@ -40,6 +40,15 @@ const bytesOf = (blob: unknown): ArrayBuffer => new Uint8Array(blob as Buffer).b
 const jsonOf = (value: unknown): string | null =>
   value === undefined || value === null ? null : JSON.stringify(value);
 
+/** SQLite checks the structure of its pages, but not the text in them. */
+function parsed<Value>(json: unknown): Value {
+  try {
+    return JSON.parse(json as string);
+  } catch {
+    throw new Database.SqliteError('a stored value is garbled', 'SQLITE_CORRUPT');
+  }
+}
+
 function columnsOf(generation: StoredGeneration): unknown[] {
   const { index, scores, deltaChi2, evaluations, invalid, converged, random, state, genomes } = generation;
   const counts = [evaluations, invalid, Number(converged === true)];
@@ -52,11 +61,11 @@ const generationFrom = (row: Row): StoredGeneration => ({
   genomes: new Float32Array(bytesOf(row.genomes)),
   scores: new Float32Array(bytesOf(row.scores)),
   random: new Int32Array(bytesOf(row.random)),
-  state: row.state === null ? undefined : JSON.parse(row.state as string),
+  state: row.state === null ? undefined : parsed(row.state),
   converged: row.converged === 1,
   evaluations: row.evaluations as number,
   invalid: row.invalid as number,
-  deltaChi2: JSON.parse(row.deltaChi2 as string),
+  deltaChi2: parsed(row.deltaChi2),
 });
 
 export class Store<Plan, Outcome, Summary> {
@@ -80,8 +89,8 @@ export class Store<Plan, Outcome, Summary> {
         (row) =>
           ({
             ...row,
-            plan: JSON.parse(row.plan as string),
-            outcome: JSON.parse(row.outcome as string),
+            plan: parsed(row.plan),
+            outcome: parsed(row.outcome),
           }) as RunRecord<Plan, Outcome>,
       );
   }
@@ -143,9 +152,11 @@ export class Store<Plan, Outcome, Summary> {
 
   run(id: number): RunRecord<Plan, Outcome> {
     const [record] = this.#runsWhere('id = ?', id);
-    if (!record)
-      throw new UserError(`There is no run ${id} in this workspace. "primordia list" shows those there are.`);
-    return record;
+    if (record) return record;
+    const wasUsed = id > 0 && this.#sql('SELECT 1 FROM sqlite_sequence WHERE seq >= ?').get(id);
+    throw new UserError(
+      `There is no run ${id} in this workspace${wasUsed ? ': it was deleted' : ''}. "primordia list" shows those there are.`,
+    );
   }
 
   runWith(uuid: string): RunRecord<Plan, Outcome> | undefined {
@@ -214,7 +225,7 @@ export class Store<Plan, Outcome, Summary> {
 
   chains(run: number): Summary[] {
     const rows = this.#sql('SELECT summary FROM chains WHERE run = ? ORDER BY chain').all(run);
-    return rows.map(({ summary }) => JSON.parse(summary as string) as Summary);
+    return rows.map(({ summary }) => parsed<Summary>(summary));
   }
 
   addTrial(run: number, trial: number, result: unknown): void {
@@ -234,9 +245,7 @@ export class Store<Plan, Outcome, Summary> {
   /** Results by the trial's number, in order. */
   trials<Result>(run: number): Map<number, Result> {
     const rows = this.#sql('SELECT trial, result FROM trials WHERE run = ? ORDER BY trial').all(run);
-    return new Map(
-      rows.map(({ trial, result }) => [trial as number, JSON.parse(result as string) as Result]),
-    );
+    return new Map(rows.map(({ trial, result }) => [trial as number, parsed<Result>(result)]));
   }
 
   /** Only a run file has attachments: the simulated data that its run needs. */

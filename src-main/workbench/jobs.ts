@@ -86,12 +86,15 @@ export async function advance(job: Job, pieces: number[]): Promise<void> {
 }
 
 /** Judges a search's winners, or concludes a study, from whatever is stored. `assistant` has the response loaded. */
-export async function conclude({ run, store, commit, onProgress }: Job, assistant: Pool): Promise<void> {
+export async function conclude(job: Job, assistant: Pool): Promise<void> {
+  const { run, store, stop, commit, onProgress } = job;
+  // A pause asks for a verdict on the work so far, but cuts short one that is under way.
+  const controls = { onProgress, stop: stop.raised ? undefined : stop };
   if (store.chains(run.id).length > 0) {
-    const summaries = await assistant.run('judgeWinners', { run: run.id }, { onProgress });
+    const summaries = await assistant.run('judgeWinners', { run: run.id }, controls);
     commit(() => summaries.forEach((summary) => store.saveChain(run.id, summary.chain, summary)));
   } else if (store.trialCount(run.id) > 0) {
-    const outcome = await assistant.run('conclude', { run: run.id }, { onProgress });
+    const outcome = await assistant.run('conclude', { run: run.id }, controls);
     commit(() => store.updateRun(run.id, { outcome }));
   }
 }

@@ -34,6 +34,7 @@ export class Pool {
   readonly #pending = new Set<Promise<unknown>>();
   #threads?: Piscina<TaskMessage, TaskReply>;
   #lastTask = 0;
+  #closed = false;
 
   /** With `tasksAtOnce` above 1, a thread that waits for CLASS or a download answers other requests meanwhile. */
   constructor(home: string, size: number, tasksAtOnce = 1) {
@@ -47,30 +48,37 @@ export class Pool {
     input: TaskInput<Name>,
     { stop = new StopFlag(), onProgress }: TaskControls = {},
   ): Promise<TaskOutput<Name>> {
+    this.#requireOpen();
     const task = ++this.#lastTask;
     this.#watchers.set(task, { stop, onProgress });
     const pending = this.#started().run({ task, name, input, home: this.#home, stop: stop.cell });
     this.#pending.add(pending);
     const reply = await pending
       .catch((cause: unknown) => {
-        throw new UserError(
-          `A worker crashed (${messageOf(cause)}). Nothing stored is lost: try again, with fewer workers if memory ran out.`,
-          { cause },
-        );
+        throw new UserError(`A worker crashed (${messageOf(cause)}). If memory ran out, use fewer workers.`, {
+          cause,
+        });
       })
       .finally(() => {
         this.#watchers.delete(task);
         this.#pending.delete(pending);
       });
+    // The caller must not go on to use a store that is closing.
+    this.#requireOpen();
     if ('output' in reply) return reply.output as TaskOutput<Name>;
     throw reply.curable ? new UserError(reply.error.message) : reply.error;
   }
 
   /** Asks every task to stop, so that none leaves a CLASS process or half a download behind. */
   async close(): Promise<void> {
+    this.#closed = true;
     for (const { stop } of this.#watchers.values()) stop?.raise();
     await Promise.allSettled(this.#pending);
     await this.#threads?.destroy();
+  }
+
+  #requireOpen(): void {
+    if (this.#closed) throw new UserError('Stopped.');
   }
 
   #started(): Piscina<TaskMessage, TaskReply> {

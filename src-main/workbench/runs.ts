@@ -15,6 +15,9 @@ import type { Plan, Run } from './workspace.ts';
 type RunMethod =
   'createRun' | 'createStudy' | 'listRuns' | 'getRun' | 'pauseRun' | 'resumeRun' | 'updateRun' | 'deleteRun';
 
+/** How long a pause waits for another process to store its work and let go. */
+const PAUSE_MILLISECONDS = 30_000;
+
 const EXTENSIBLE = FIELDS.filter(({ key }) => key === 'generations' || key === 'chains');
 
 /** All that a resume of some run may raise. */
@@ -66,7 +69,8 @@ export function runMethods(
   const pause = async (run: number): Promise<void> => {
     await scheduler.stop(run);
     // A process that has the run sees this within moments, and stops.
-    if (isActive(store.run(run).status)) store.updateRun(run, { status: 'paused' });
+    store.atomically(() => isActive(store.run(run).status) && store.updateRun(run, { status: 'paused' }));
+    await locks.released(run, PAUSE_MILLISECONDS);
   };
 
   return {

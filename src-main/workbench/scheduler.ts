@@ -1,7 +1,8 @@
 // This process's runs, one at a time in the order that they were asked for. Each has the whole pool.
 import { messageOf, UserError } from '../foundation/errors.ts';
-import { explainedStoreError } from '../store/database.ts';
-import type { RunLock, RunLocks } from '../store/run-lock.ts';
+import type { Lock } from '../foundation/file-lock.ts';
+import { explainedStoreError } from '../store/faults.ts';
+import type { RunLocks } from '../store/run-lock.ts';
 import { isActive } from '../store/store.ts';
 import type { WorkbenchEvent } from './api.ts';
 import { advance, conclude, type Job, piecesLeft } from './jobs.ts';
@@ -9,7 +10,7 @@ import { type Pool, StopFlag } from './pool.ts';
 import type { Run } from './workspace.ts';
 
 interface Ticket {
-  lock: RunLock;
+  lock: Lock;
   stop: StopFlag;
   ended: PromiseWithResolvers<void>;
 }
@@ -34,7 +35,7 @@ export class Scheduler {
   }
 
   /** `changes` are stored only once the run is ours. */
-  #claim(run: number, changes: Partial<Run>): RunLock {
+  #claim(run: number, changes: Partial<Run>): Lock {
     const lock = this.#parts.locks.acquire(run);
     if (!lock)
       throw new UserError(`Run ${run} is already running, here or in another Primordia. Pause it first.`);
@@ -113,7 +114,9 @@ export class Scheduler {
       });
       announce({ type: 'runs' });
     };
-    commit(() => store.updateRun(id, { status: 'running' }));
+    // Another process may have paused it since we last looked.
+    commit(() => (isActive(store.statusOf(id)) ? store.updateRun(id, { status: 'running' }) : stop.raise()));
+    if (stop.raised) return;
     const onProgress: Job['onProgress'] = (progress) =>
       announce({ type: 'progress', task: `run:${id}`, progress });
     const job = { run, store, workers, stop, commit, onProgress };

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { UserError } from '../foundation/errors.ts';
 import type { Progress } from '../foundation/progress.ts';
-import { explainedStoreError } from '../store/database.ts';
+import { explainedStoreError } from '../store/faults.ts';
 import { RunLocks } from '../store/run-lock.ts';
 import { Store } from '../store/store.ts';
 import type { Api, Workbench } from './api.ts';
@@ -122,8 +122,12 @@ export function openWorkbench({
 
   let revision = store.revision;
   const poll = setInterval(() => {
-    if (revision === (revision = store.revision)) return;
-    scheduler.heedOthers();
+    try {
+      if (revision === (revision = store.revision)) return;
+      scheduler.heedOthers();
+    } catch {
+      // Whoever next uses the store is told what is wrong with it.
+    }
     announcer.announce({ type: 'runs' });
   }, POLL_MILLISECONDS).unref();
 

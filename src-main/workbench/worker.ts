@@ -1,7 +1,7 @@
 // The entry of every pool thread. A task's module is loaded when first asked for, so a thread that only breeds stays small.
 import { parentPort } from 'node:worker_threads';
 import { UserError } from '../foundation/errors.ts';
-import { explainedStoreError } from '../store/database.ts';
+import { explainedStoreError } from '../store/faults.ts';
 import type { Desk } from './tasks/desk.ts';
 import { placesIn } from './workspace.ts';
 

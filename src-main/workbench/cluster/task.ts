@@ -4,12 +4,12 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../../foundation/errors.ts';
 import type { Progress } from '../../foundation/progress.ts';
 import { VERSIONS } from '../../foundation/versions.ts';
+import { writeWhole } from '../../foundation/whole-file.ts';
 import { copyWork } from '../../store/copy.ts';
-import { explainedStoreError } from '../../store/database.ts';
+import { explainedStoreError } from '../../store/faults.ts';
 import { packRunFile, withRunFile } from '../../store/run-file.ts';
 import { Store } from '../../store/store.ts';
 import { advance, piecesLeft } from '../jobs.ts';
@@ -83,9 +83,7 @@ async function work(
         { pieces },
       );
     });
-    // Copying a bundle can lose its empty folders.
-    mkdirSync(join(folder, PARTS.results), { recursive: true });
-    await writeFileAtomic(resultPathOf(folder, task), bytes);
+    writeWhole(resultPathOf(folder, task), bytes);
   };
   if (left().length === 0) return [];
 
@@ -124,7 +122,8 @@ export async function performTask(order: TaskOrder): Promise<number[]> {
     store = new Store(placesIn(home).database);
     return await work(order, uuid, shares[task], home, store);
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw explainedStoreError(error, tmpdir());
+    if (!(error instanceof Error && 'syscall' in error))
+      throw explainedStoreError(error, placesIn(tmpdir()).database);
     throw new UserError(
       `Task ${task} failed (${messageOf(error)}). It needs the whole bundle, and room to write there and in TMPDIR.`,
     );

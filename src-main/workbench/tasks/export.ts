@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type EvidenceTrial, posteriorOf } from '../../analysis/evidence.ts';
 import { METHOD_CITATIONS } from '../../datasets/citations.ts';
 import { EXPORT_FORMATS, RUN_FORMAT } from '../../exports/formats.ts';
 import type { ExportedModel, ExportFile, ExportFormat, ExportSubject } from '../../exports/subject.ts';
 import type { Fit } from '../../fitness/judge.ts';
 import { messageOf, UserError } from '../../foundation/errors.ts';
+import { writeWhole } from '../../foundation/whole-file.ts';
 import { formulaOfGenome } from '../../primordial/grammar.ts';
 import type { Replies } from '../api.ts';
 import type { Request } from '../requests.ts';
@@ -54,6 +56,14 @@ async function subjectOf(
     ? store.studiesOf(run).filter((study) => study.outcome && isCurrent(study, search))
     : [];
   for (const { id } of studies.reverse()) views.push(await viewStudy({ run: id }, desk));
+  const sampled = store
+    .studiesOf(run)
+    .find(
+      (study) =>
+        study.kind === 'evidence' &&
+        study.outcome?.findings.chain === winner.chain &&
+        isCurrent(study, search),
+    );
   return {
     runName: search.name,
     chain: winner.chain,
@@ -67,6 +77,7 @@ async function subjectOf(
     data: data.likelihoods.map(({ id }) => id),
     citations: [...new Set([...METHOD_CITATIONS, ...data.citations])],
     provenance: { generation: winner.generations, settings, versions, checksums: digests },
+    posterior: sampled && posteriorOf([...store.trials<EvidenceTrial>(sampled.id).values()]),
     views: () => views,
   };
 }
@@ -84,10 +95,7 @@ function write(files: ExportFile[], folder: string, overwrite: boolean): string[
       throw new UserError(
         `${clash.path} already exists. Choose another folder, or ask to overwrite (--overwrite).`,
       );
-    for (const { path, bytes } of targets) {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, bytes);
-    }
+    for (const { path, bytes } of targets) writeWhole(path, bytes);
   } catch (error) {
     throw error instanceof UserError
       ? error
@@ -103,7 +111,9 @@ export async function exportRun(request: Request<'exportRun'>, desk: Desk): Prom
   if (formats.length > 0) {
     const illustrated = formats.some(({ id }) => ILLUSTRATED.includes(id));
     const subject = await subjectOf(request, illustrated, desk);
-    for (const format of formats) files.push(...(await format.filesOf(subject)));
+    const isWanted = (format: ExportFormat): boolean =>
+      request.formats.includes(format.id) || (format.isAvailable?.(subject) ?? true);
+    for (const format of formats.filter(isWanted)) files.push(...(await format.filesOf(subject)));
   }
   if (request.formats.some((id) => id === RUN_FORMAT.id || id === 'all'))
     files.push(await runFileOf(request.run, desk));
