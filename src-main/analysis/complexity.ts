@@ -14,15 +14,16 @@ interface Best {
   formula: string;
 }
 
-/** The real loci that its formula depends on. The choice of a shape is not counted. */
-export function parameterCount(grammar: Grammar, genome: Float32Array): number {
-  const textOf = (gene: Float32Array): string => toText(grammar.formulaOf(gene));
-  const used = (gene: Float32Array): unknown[] =>
-    grammar.loci.filter(
-      ({ kind }, i) => kind === 'real' && textOf(gene.with(i, gene[i] + 0.01)) !== textOf(gene),
-    );
-  return sum(genesOf(genome, grammar).map((gene) => used(gene).length));
+/** The real loci that a gene's formula depends on. The choice of a shape is not one of them. */
+export function usedLoci(grammar: Grammar, gene: Float32Array): number[] {
+  const textOf = (loci: Float32Array): string => toText(grammar.formulaOf(loci));
+  return grammar.loci.flatMap(({ kind }, i) =>
+    kind === 'real' && textOf(gene.with(i, gene[i] + 0.01)) !== textOf(gene) ? i : [],
+  );
 }
+
+export const parameterCount = (grammar: Grammar, genome: Float32Array): number =>
+  sum(genesOf(genome, grammar).map((gene) => usedLoci(grammar, gene).length));
 
 export const complexity: Study<{ chains: number }, Best> = {
   async trial(index, { chains }, subject) {

@@ -1,11 +1,10 @@
 // The p-value of a whole procedure: how often it does as well on a sky that has no feature.
+import type { SearchSpace } from '../fitness/family.ts';
+import type { Sky } from '../fitness/linear-model.ts';
 import { UserError } from '../foundation/errors.ts';
-import { Random } from '../numerics/random.ts';
 import { histogramOf, quantilesOf } from '../numerics/statistics.ts';
 import type { Figure, Table } from '../presentation/view.ts';
-import { drawSky } from '../fitness/sky.ts';
-import type { Sky } from '../fitness/linear-model.ts';
-import type { SearchSpace } from '../fitness/family.ts';
+import { skyFor } from './null-sky.ts';
 import { type PValue, pValueOf, pValueText, twoFigures } from './p-value.ts';
 import { SCAN_FREQUENCY, type ScanPoint, scanTemplate } from './scan.ts';
 import type { Study, Subject, Template } from './study.ts';
@@ -106,7 +105,7 @@ function resultTable(observed: number, nulls: number[], result: PValue): Table {
 export const significance: Study<Options, Winner> = {
   async trial(index, { test }, subject) {
     const space = await (test === 'search' ? subject.space() : scanSpaceOf(test, subject));
-    const sky = drawSky(space.model, Random.stream(subject.seed, 'null sky', index));
+    const sky = await skyFor(subject, space.model, ['null sky', index]);
     if (test !== 'search') {
       const { deltaChi2, frequency } = peakOf(space, sky);
       return { deltaChi2, frequency };
@@ -131,11 +130,16 @@ export const significance: Study<Options, Winner> = {
       searches > 1
         ? ` The workspace holds ${searches} searches on these data. Each is another chance for noise, which this p does not count.`
         : ' It is the only search on these data in the workspace.';
+    const held =
+      subject.cosmology === 'fixed'
+        ? ' The cosmology was fixed: if its values came from these data, the null skies have a little more to gain, and p errs high.'
+        : '';
     return {
       label: test === 'search' ? sentence : undefined,
       findings: { ...result, sentence, observed, searches, nulls },
       view: {
-        summary: `The ${PROCEDURES[test]} reaches Δχ² = ${observed.toFixed(1)}, with ${sentence}. ${conclusionOf(result)}${others}`,
+        summary: `The ${PROCEDURES[test]} reaches Δχ² = ${observed.toFixed(1)}, with ${sentence}. ${conclusionOf(result)}${others}${held}`,
+        labels: [test === 'search' ? sentence : `The scan: ${sentence}`],
         figures: [histogramFigure(observed, valid, PROCEDURES[test])],
         tables: [resultTable(observed, nulls, result)],
       },

@@ -1,9 +1,11 @@
 // A study is a set of independent trials about one search. Each is stored as it ends, so any study can be paused,
 // extended or split among machines.
+import type { CosmologicalParameter } from '../boltzmann/derivatives.ts';
 import type { DataSelection } from '../datasets/dataset.ts';
 import type { Appraiser, SearchSpace } from '../fitness/family.ts';
 import type { Fitness } from '../fitness/fitness.ts';
 import type { View } from '../presentation/view.ts';
+import type { FeaturePriors } from '../primordial/features/grammar.ts';
 import type { ChainSummary } from './winner.ts';
 
 export interface Find {
@@ -19,6 +21,8 @@ export type Template = 'log' | 'linear';
 export interface Subject {
   /** Every random stream of a study is named by this, by the study's kind and by the trial's number. */
   seed: number;
+  /** Whether it is fitted to each candidate, to the featureless model alone, or not at all. */
+  cosmology: 'refit' | 'best-fit' | 'fixed';
   winners: (ChainSummary & { genome: Float32Array })[];
   /** The best that `search` reached on the real sky, by the same scorer. An extension since the study began is left out. */
   bestScore(): number;
@@ -28,6 +32,11 @@ export interface Subject {
   space(): Promise<SearchSpace>;
   /** The same grammar, theory and refit on other data, such as a part of the search's own. */
   on(data: DataSelection): Promise<{ appraiser: Appraiser; space: SearchSpace }>;
+  /** The same shapes and data within other ranges, with all but `held` refitted whatever the search did. */
+  marginalised(
+    ranges: Partial<FeaturePriors>,
+    held: CosmologicalParameter[],
+  ): Promise<{ appraiser: Appraiser; space: SearchSpace }>;
   /** The search's data and refit, with one oscillation of a frequency up to `highestFrequency` for a grammar. */
   templateSpace(template: Template, highestFrequency: number): Promise<SearchSpace>;
   /** The whole procedure again: the same strategy and budget, and the best of as many chains unless told otherwise. */
@@ -35,6 +44,9 @@ export interface Subject {
   /** Throws if the study has been paused. A long loop calls it often. */
   checkpoint(): void;
 }
+
+/** `labels` stand in for the search's p-value, where that would mislead. */
+export type StudyView = Omit<View, 'labels'> & { labels?: string[] };
 
 export interface Outcome {
   /** To stand beside the search's delta chi2. */
@@ -50,5 +62,5 @@ export interface Study<Options = never, Result = unknown> {
     results: Map<number, Result>,
     options: Options,
     subject: Subject,
-  ): Promise<Outcome & { view: Omit<View, 'labels'> }>;
+  ): Promise<Outcome & { view: StudyView }>;
 }

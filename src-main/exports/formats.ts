@@ -3,6 +3,7 @@ import { classFormat } from './class-bundle.ts';
 import { cobayaFormat } from './cobaya-bundle.ts';
 import { figuresFormat } from './figures.ts';
 import { formulaFormat } from './formulas.ts';
+import { getdistFormat } from './getdist.ts';
 import { bibtexFormat, manifestFormat } from './records.ts';
 import { reportFormat } from './report.ts';
 import { angularFormat, powerFormat } from './spectra.ts';
@@ -21,6 +22,7 @@ export const EXPORT_FORMATS: ExportFormat[] = [
   classFormat,
   cambFormat,
   cobayaFormat,
+  getdistFormat,
   powerFormat,
   angularFormat,
   formulaFormat,

@@ -1,3 +1,4 @@
+import type { Posterior } from '../analysis/posterior.ts';
 import type { AngularSpectra } from '../boltzmann/spectra.ts';
 import type { Theory } from '../boltzmann/theory.ts';
 import type { Nuisance } from '../likelihoods/likelihood.ts';
@@ -36,6 +37,8 @@ export interface ExportSubject {
   citations: string[];
   /** Enough to run it again: resolved settings with the seed, versions, and the data's checksums. */
   provenance: Record<string, unknown>;
+  /** From the chain's latest evidence study. */
+  posterior?: Posterior;
   /** The run's view, then its ablation's and its studies'. Computed on first call. */
   views(): View[];
 }
@@ -50,5 +53,7 @@ export interface ExportFormat {
   id: string;
   title: string;
   description: string;
+  /** If not, it is left out of "all", and `filesOf` throws a UserError that says why. */
+  isAvailable?(subject: ExportSubject): boolean;
   filesOf(subject: ExportSubject): ExportFile[] | Promise<ExportFile[]>;
 }

@@ -6,22 +6,26 @@ import type { LinearModel, Sky } from './linear-model.ts';
 
 /**
  * A sky drawn about the baseline, or about the baseline with a `change` in P(k). Nothing is rebuilt for it:
- * whitened Gaussian residuals are standard normal.
+ * whitened Gaussian residuals are standard normal. `offsets`, by likelihood id, move the means of whitened bands or of D_l.
  */
 export function drawSky(
   model: LinearModel,
   random: Random,
   change: Float32Array = new Float32Array(model.gaussian.columns),
+  offsets: Partial<Record<string, Float64Array>> = {},
 ): Sky {
   const [signal, compressedSignal] = [model.gaussian, model.compressed].map(
     (rows) => multiplyInto(singleZeros(1, rows.rows), asRow(change), rows, { transposeB: true }).values,
   );
   const residual = new Float64Array(model.gaussian.rows);
-  for (const { firstRow, rows } of model.sections) {
-    for (let row = firstRow; row < firstRow + rows; row++) residual[row] = signal[row] + random.normal();
+  for (const { id, firstRow, rows } of model.sections) {
+    for (let row = 0; row < rows; row++)
+      residual[firstRow + row] = signal[firstRow + row] + (offsets[id]?.[row] ?? 0) + random.normal();
   }
-  const lowEll = model.lowEll.map(({ baseline, sigma, firstRow }, i) => {
-    const power = baseline.map((value, row) => value + sigma[row] * compressedSignal[firstRow + row]);
+  const lowEll = model.lowEll.map(({ id, baseline, sigma, firstRow }, i) => {
+    const power = baseline.map(
+      (value, row) => value + (offsets[id]?.[row] ?? 0) + sigma[row] * compressedSignal[firstRow + row],
+    );
     return drawLowEll(model.sky.lowEll[i], power, random);
   });
   return { residual, lowEll };

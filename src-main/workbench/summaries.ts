@@ -8,7 +8,7 @@ import type { Run, RunStore } from './workspace.ts';
 
 const NO_P_VALUE = 'No p-value yet: noise alone can gain as much';
 
-export const formOf = ({ kind }: Pick<Run, 'kind'>): StudyForm => STUDY_FORMS[kind as StudyKind] as StudyForm;
+export const formOf = ({ kind }: Pick<Run, 'kind'>): StudyForm => STUDY_FORMS[kind as StudyKind];
 export const trialCountOf = (study: Run): number =>
   formOf(study).trialCount(study.plan.options as Record<string, never>);
 

@@ -1,7 +1,7 @@
 // What each study asks of the user. The science is in analysis/, and is loaded only by workers.
 import type { Field } from '../../presentation/field.ts';
 import type { StudyKind } from '../requests.ts';
-import { MOST_GENES, section } from './fields.ts';
+import { FIELDS, MOST_GENES, section } from './fields.ts';
 
 export interface StudyForm {
   title: string;
@@ -14,8 +14,19 @@ export interface StudyForm {
   trialCount(options: Record<string, never>): number;
 }
 
+const RANGES = FIELDS.filter(({ group }) => group === 'Priors').map((field): Field => ({
+  ...field,
+  group: 'Prior ranges',
+  help: `${field.help} The search's, if left out. Not for potentials.`,
+  default: undefined,
+  onlyIf: undefined,
+}));
+
 // prettier-ignore
-export const STUDY_FORMS: Partial<Record<StudyKind, StudyForm>> = {
+const CHAINS = { label: 'Chains', kind: 'integer', min: 1, max: 1000, help: 'In each new search. As many as the search had, if left out.' } as const;
+
+// prettier-ignore
+export const STUDY_FORMS: Record<StudyKind, StudyForm> = {
   significance: {
     title: 'Significance',
     description: 'Repeats the whole search on skies with no feature, and counts how often noise does as well.',
@@ -27,6 +38,53 @@ export const STUDY_FORMS: Partial<Record<StudyKind, StudyForm>> = {
     }),
     extendedBy: 'nulls',
     trialCount: ({ nulls }) => nulls,
+  },
+  'cross-validation': {
+    title: 'Cross-validation',
+    description: 'Searches each of two parts of the data afresh, and asks whether its winner predicts the other part.',
+    fields: section('Cross-validation', {
+      split: { label: 'Split by', kind: 'choice', options: ['spectra', 'multipoles', 'experiments'], default: 'spectra',
+        help: 'TT against TE and EE, alternate blocks of multipoles, or some experiments against the rest.' },
+      blockWidth: { label: 'Block width', kind: 'integer', min: 1, max: 5000, default: 20, onlyIf: { split: 'multipoles' },
+        help: 'In multipoles. A feature narrower than a block cannot be confirmed.' },
+      experiments: { label: 'One side', kind: 'texts', default: ['act', 'spt'], onlyIf: { split: 'experiments' },
+        help: 'In a split by experiments: ids of likelihoods, or their beginnings.' },
+      chains: CHAINS,
+    }),
+    trialCount: () => 2,
+  },
+  evidence: {
+    title: 'Posterior and evidence',
+    description: "Frees the numbers in some of a winner's genes, and finds their posterior and their Bayes factor against no feature.",
+    fields: [
+      ...section('Posterior and evidence', {
+        chain: { label: 'Chain', kind: 'integer', min: 0, max: 999, help: 'Whose winner gives the shapes. The best, if left out.' },
+        genes: { label: 'Genes', kind: 'choices', options: Array.from({ length: MOST_GENES }, (_, gene) => String(gene)),
+          help: 'Counted from 0. The one that gains most alone, if left out.' },
+        holdTau: { label: 'Hold τ', kind: 'switch', default: false, help: 'Marginalise the rest of the cosmology alone, as Lodha et al. do.' },
+        repeats: { label: 'Repeats', kind: 'integer', min: 2, max: 100, default: 6, help: 'Independent runs of the sampler. Their scatter gives the error.' },
+        steps: { label: 'Steps', kind: 'integer', min: 8, max: 2000, default: 40, help: 'Of each walker at each temperature. Several genes need more.' },
+      }),
+      ...RANGES,
+    ],
+    extendedBy: 'repeats',
+    trialCount: ({ repeats }) => repeats,
+  },
+  sensitivity: {
+    title: 'Sensitivity',
+    description: 'Injects a feature into simulated skies at several amplitudes, and counts how often the search detects it.',
+    onlyIf: { target: 'spectrum' },
+    fields: section('Sensitivity', {
+      feature: { label: 'Feature', kind: 'text', default: 'sin(25 x) exp(-4 x^2)', help: 'A formula F(x). Only its shape matters.' },
+      strongest: { label: 'Strongest', kind: 'number', min: 1, max: 100, default: 10, help: 'The signal-to-noise ratio at the largest amplitude.' },
+      amplitudes: { label: 'Amplitudes', kind: 'integer', min: 1, max: 50, default: 5, help: 'Evenly spaced, up to the strongest.' },
+      skies: { label: 'Skies', kind: 'integer', min: 1, max: 1000, default: 20, help: 'At each amplitude.' },
+      nullsPerSky: { label: 'Null skies for each', kind: 'integer', min: 1, max: 100, default: 5, help: 'The threshold is set by this many times as many featureless skies.' },
+      falseAlarm: { label: 'False-alarm rate', kind: 'number', min: 0.0001, max: 0.4, default: 0.05, help: 'A detection is a p-value no larger than this.' },
+      chains: CHAINS,
+    }),
+    extendedBy: 'skies',
+    trialCount: ({ skies, amplitudes, nullsPerSky }) => skies * (amplitudes + nullsPerSky),
   },
   complexity: {
     title: 'Number of genes',

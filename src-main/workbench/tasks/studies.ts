@@ -1,21 +1,36 @@
 import { complexity } from '../../analysis/complexity.ts';
+import { crossValidation } from '../../analysis/cross-validation.ts';
+import { evidence } from '../../analysis/evidence.ts';
+import { sensitivity } from '../../analysis/sensitivity.ts';
 import { significance } from '../../analysis/significance.ts';
 import type { Find, Outcome, Study, Subject } from '../../analysis/study.ts';
 import { validation } from '../../analysis/validation.ts';
+import { Judge } from '../../fitness/judge.ts';
+import { UserError } from '../../foundation/errors.ts';
 import type { View } from '../../presentation/view.ts';
 import { evolve, type Generation } from '../../search/chain.ts';
 import { genomeAt } from '../../search/population.ts';
 import type { StudyKind } from '../requests.ts';
 import { resolveSettings } from '../settings/resolve.ts';
 import { labelsOf } from '../summaries.ts';
-import type { Run } from '../workspace.ts';
+import type { Plan, Run } from '../workspace.ts';
 import { chainPlanOf } from './breed.ts';
-import type { Desk } from './desk.ts';
+import { type Desk, recentlyMade } from './desk.ts';
+import { dataOf, experimentOf } from './experiment.ts';
 import { appraiserOf, spaceOf, targetOf } from './physics.ts';
 import { planOf } from './plan.ts';
 import { storeOf, winnersOf } from './stored.ts';
 
-const STUDIES: Partial<Record<StudyKind, Study>> = { significance, complexity, validation };
+const STUDIES: Record<StudyKind, Study> = {
+  significance,
+  'cross-validation': crossValidation,
+  evidence,
+  sensitivity,
+  validation,
+  complexity,
+};
+
+const marginalisedModels = recentlyMade<Awaited<ReturnType<Subject['marginalised']>>>(1);
 
 /** `run` is a search or a study of one. */
 export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
@@ -23,6 +38,7 @@ export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
   const store = storeOf(desk);
   return {
     seed: settings.seed,
+    cosmology: settings.cosmology,
     winners: winnersOf({ id: parent ?? id }, desk),
     appraiser: () => appraiserOf(plan, desk),
     space: () => spaceOf(plan, desk),
@@ -46,6 +62,31 @@ export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
       const appraiser = await appraiserOf(plan, desk, data);
       return { appraiser, space: await (await targetOf(plan)).space(async () => appraiser.judge) };
     },
+
+    marginalised: (ranges, held) =>
+      marginalisedModels([desk.home, plan.dataKey, settings, ranges, held], async () => {
+        const [ranged] = Object.keys(ranges);
+        if (plan.potential && ranged)
+          throw new UserError(
+            `"${ranged}" is for a search of the spectrum. A potential's genes keep their own ranges.`,
+          );
+        const freed: Plan = { ...plan, settings: { ...settings, ...ranges, cosmology: 'refit' } };
+        const target = await targetOf(freed);
+        const { refit, ...experiment } = await experimentOf(
+          freed,
+          dataOf(settings, desk, plan.digests),
+          desk,
+        );
+        const judge = new Judge(
+          {
+            ...experiment,
+            refit: refit && { ...refit, parameters: refit.parameters.filter((name) => !held.includes(name)) },
+          },
+          target.reference?.(),
+        );
+        const { grammar, spectrumOf } = target;
+        return { appraiser: { judge, grammar, spectrumOf }, space: await target.space(async () => judge) };
+      }),
 
     async templateSpace(template, highestFrequency) {
       // A template is a feature of the power law, also beside a search of the potential.
@@ -80,7 +121,7 @@ export function subjectOf({ id, parent, plan }: Run, desk: Desk): Subject {
   };
 }
 
-const studyOf = ({ kind }: Run): Study => STUDIES[kind as StudyKind] as Study;
+const studyOf = ({ kind }: Run): Study => STUDIES[kind as StudyKind];
 
 export function runTrial({ run, trial }: { run: number; trial: number }, desk: Desk): Promise<unknown> {
   const study = storeOf(desk).run(run);
@@ -101,9 +142,11 @@ export async function viewStudy({ run }: { run: number }, desk: Desk): Promise<V
   const study = store.run(run);
   if (store.trialCount(run) === 0)
     return { summary: 'No trial has ended yet.', labels: study.plan.caveats, figures: [], tables: [] };
-  const { label, view } = await reportOn(study, desk);
+  const { view } = await reportOn(study, desk);
   return {
     ...view,
-    labels: label ? [...study.plan.caveats, label] : labelsOf(store, store.run(study.parent as number)),
+    labels: view.labels
+      ? [...study.plan.caveats, ...view.labels]
+      : labelsOf(store, store.run(study.parent as number)),
   };
 }

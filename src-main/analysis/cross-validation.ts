@@ -1,0 +1,163 @@
+// A new search on one part of the data, whose frozen winner must then predict the other.
+import type { DataSelection } from '../datasets/dataset.ts';
+import { Judge } from '../fitness/judge.ts';
+import { UserError } from '../foundation/errors.ts';
+import type { Figure, Series } from '../presentation/view.ts';
+import { formulaOfGenome } from '../primordial/grammar.ts';
+import { type PrimordialSpectrum, wavenumberAt } from '../primordial/spectrum.ts';
+import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from './spectrum-figures.ts';
+import { dataIn, partsOf, type SplitOptions } from './splits.ts';
+import type { Study } from './study.ts';
+import { deltaChi2Column, finiteCell } from './tables.ts';
+import { written } from './winner.ts';
+
+/** JSON turns Infinity, for a spectrum outside a held-out low-l table, into null. */
+export interface Prediction {
+  deltaChi2: number | null;
+  /** The multiple of the feature that the held-out data want: 1 if it is real, 0 if it was noise. Null if they cannot see it. */
+  amplitude: number | null;
+  sigma: number | null;
+}
+
+interface Fold {
+  trainedOn: string;
+  formula: string;
+  genome: number[];
+  /** On the training part. */
+  deltaChi2: number;
+  /** The whole of the other part, then any pieces of it. */
+  heldOut: (Prediction & { name: string })[];
+}
+
+/** Below this squared signal-to-noise ratio, the refit's tolerance would show in the amplitude. */
+const FAINTEST_SIGNAL = 0.1;
+
+/** Parameters fitted to all the data would leak the held-out part, so a baseline that was fitted is refitted throughout. */
+export function judgeOn({ experiment, baseline }: Judge, data: DataSelection): Judge {
+  const refit = experiment.refit && { ...experiment.refit, baselineOnly: false };
+  return new Judge({ ...experiment, data, refit }, baseline.primordial);
+}
+
+const gainOf = (judge: Judge, spectrum: PrimordialSpectrum): number =>
+  judge.deltaChi2(judge.fit(spectrum)).total;
+
+function halfway(from: PrimordialSpectrum, to: PrimordialSpectrum): PrimordialSpectrum {
+  const [first, last] = [from.tensor, to.tensor];
+  return {
+    scalar: (x) => (from.scalar(x) + to.scalar(x)) / 2,
+    tensor: first && last && ((x) => (first(x) + last(x)) / 2),
+  };
+}
+
+/**
+ * p(held out | training) = p(both) / p(training), so the conditional chi2, with the Schur complement as its covariance, is a
+ * difference of two chi2. Refitting each marginalises the parameters over what the training part allows, since the
+ * determinants are the same with and without the feature.
+ */
+export function predictionBy(spectrum: PrimordialSpectrum, training: Judge, both: Judge): Prediction {
+  const [whole, half] = [spectrum, halfway(both.baseline.primordial, spectrum)].map(
+    (scaled) => gainOf(both, scaled) - gainOf(training, scaled),
+  );
+  if (!Number.isFinite(whole)) return { deltaChi2: null, amplitude: null, sigma: null };
+  // With t times the feature, delta chi2 = signal (t^2 - 2 t amplitude).
+  const signal = 2 * whole - 4 * half;
+  return signal > FAINTEST_SIGNAL
+    ? { deltaChi2: whole, amplitude: (1 - whole / signal) / 2, sigma: signal ** -0.5 }
+    : { deltaChi2: whole, amplitude: null, sigma: null };
+}
+
+function verdictOn({ deltaChi2, amplitude, sigma }: Prediction): string {
+  if (deltaChi2 === null) return 'rule it out';
+  if (amplitude === null || sigma === null) return 'cannot see it';
+  const wanted = `(${amplitude.toFixed(2)} ± ${sigma.toFixed(2)} of it)`;
+  if (amplitude > 3 * sigma)
+    return `${deltaChi2 < 0 ? 'confirm it' : 'confirm a weaker form of it'} ${wanted}`;
+  return `${amplitude + 2 * sigma < 1 ? 'do not confirm it' : 'cannot decide'} ${wanted}`;
+}
+
+export const crossValidation: Study<SplitOptions & { chains?: number }, Fold> = {
+  async trial(index, options, subject) {
+    const { judge, grammar, spectrumOf } = await subject.appraiser();
+    const { data } = judge.experiment;
+    const parts = partsOf(data, options);
+    const [own, other] = [parts[index], parts[1 - index]];
+    const trainingData = dataIn(data, [own]);
+    const { space } = await subject.on(trainingData);
+    const { genome, score } = subject.search(space.fitness(), ['cross-validation', index], options.chains);
+    if (!Number.isFinite(score))
+      throw new UserError(`The search finds no valid model on ${own.name}. Give it more chains.`);
+    const formula = formulaOfGenome(grammar, genome);
+    const [spectrum, training] = [spectrumOf(formula), judgeOn(judge, trainingData)];
+    return {
+      trainedOn: own.name,
+      formula: written(formula).formula,
+      genome: [...genome],
+      deltaChi2: gainOf(training, spectrum),
+      heldOut: [other, ...(other.pieces ?? [])].map((part) => ({
+        name: part.name,
+        ...predictionBy(spectrum, training, judgeOn(judge, dataIn(data, [own, part]))),
+      })),
+    };
+  },
+
+  async report(results, _, subject) {
+    const { judge, grammar, spectrumOf } = await subject.appraiser();
+    const folds = [...results.values()];
+    const x = plottedX(judge);
+    const figure: Figure = {
+      id: 'cross-validation',
+      title: 'What each part of the data wants',
+      caption:
+        'The winner of a search on each part alone. A real feature that both parts can see is in both.',
+      x: K_AXIS,
+      y: RATIO_AXIS,
+      series: [...results].map(([index, { trainedOn, genome }]): Series => {
+        const spectrum = spectrumOf(formulaOfGenome(grammar, Float32Array.from(genome)));
+        const y = rounded(ratiosOf(judge, spectrum, x));
+        return {
+          kind: 'line',
+          name: trainedOn,
+          key: trainedOn,
+          colour: index,
+          x: rounded(x.map(wavenumberAt)),
+          y,
+        };
+      }),
+    };
+    const sentences = folds.map(
+      ({ trainedOn, deltaChi2, heldOut: [all] }) =>
+        `The winner on ${trainedOn} has Δχ² = ${deltaChi2.toFixed(1)} there, and the other data ${verdictOn(all)}.`,
+    );
+    return {
+      findings: { folds: folds.map((fold) => ({ ...fold, genome: undefined })) },
+      view: {
+        summary: sentences.join(' '),
+        figures: [figure],
+        tables: [
+          {
+            id: 'cross-validation',
+            title: 'Predictions of held-out data',
+            caption:
+              'Held-out data are scored given the training data, so correlations between the parts earn nothing. ' +
+              'The amplitude is the multiple of the frozen feature that they want: 1 if it is real, 0 if it was noise. ' +
+              'Any low-ℓ EE is in both training parts, to hold τ.',
+            columns: [
+              { label: 'trained on' },
+              { label: 'held out' },
+              deltaChi2Column('Δχ², training'),
+              deltaChi2Column('Δχ², held out'),
+              { label: 'amplitude', decimals: 2 },
+              { label: 'σ', decimals: 2 },
+            ],
+            rows: folds.flatMap(({ trainedOn, deltaChi2, heldOut }) =>
+              heldOut.map((one, i) => ({
+                key: i === 0 ? trainedOn : `${trainedOn}: ${one.name}`,
+                cells: [trainedOn, one.name, finiteCell(deltaChi2), one.deltaChi2, one.amplitude, one.sigma],
+              })),
+            ),
+          },
+        ],
+      },
+    };
+  },
+};

@@ -1,0 +1,243 @@
+// Table 5 of arXiv:2308.04940: the Bayes factor of a few genes against the featureless model. Each trial is a whole run
+// of the sampler, so their scatter is the error.
+import type { SearchSpace } from '../fitness/family.ts';
+import { UserError } from '../foundation/errors.ts';
+import { rowOf } from '../numerics/matrix.ts';
+import { genesOf } from '../numerics/problem.ts';
+import { Random } from '../numerics/random.ts';
+import { momentsOf, quantilesOf } from '../numerics/statistics.ts';
+import { temper } from '../numerics/tempering.ts';
+import type { Table } from '../presentation/view.ts';
+import type { FeaturePriors } from '../primordial/features/grammar.ts';
+import { likelihoodOf, type Parameter, parametersOf, type Posterior, valueAt } from './posterior.ts';
+import { cornerFigures, credibleBandFigure, marginalOf } from './posterior-figures.ts';
+import { rounded } from './spectrum-figures.ts';
+import type { Study, Subject } from './study.ts';
+import { deltaChi2Column, finiteCell } from './tables.ts';
+import { bestOf } from './winner.ts';
+
+interface Options extends Partial<FeaturePriors> {
+  chain?: number;
+  genes?: string[];
+  holdTau: boolean;
+  steps: number;
+}
+
+interface Choice {
+  chain: number;
+  /** Their places in the winner, and their loci end to end. */
+  genes: number[];
+  genome: number[];
+}
+
+export interface EvidenceTrial extends Choice, Pick<Posterior, 'parameters' | 'samples' | 'deltaChi2'> {
+  lnZ: number;
+}
+
+const WALKERS = 512;
+/** Each trial keeps its walkers' points at this many steps. */
+const KEPT_STEPS = 4;
+/** Past this, the sampler would miss modes in every trial alike, and the error would not show it. */
+const MOST_PARAMETERS = 16;
+/** Trials whose ln Z differ by more than this have not converged. */
+const WIDEST_SCATTER = 0.5;
+
+function scoresOf(space: SearchSpace, genomes: Float32Array[]): number[] {
+  const scores = new Float64Array(genomes.length);
+  const genes = genomes[0].length / space.field.grammar.loci.length;
+  space.fitness({ genes }).score(Float32Array.from(genomes.flatMap((genome) => [...genome])), scores);
+  return [...scores];
+}
+
+async function choiceOf({ chain, genes: named = [] }: Options, subject: Subject): Promise<Choice> {
+  const winner =
+    chain === undefined ? bestOf(subject.winners) : subject.winners.find((one) => one.chain === chain);
+  if (!winner)
+    throw new UserError(
+      `The search has no chain ${chain}. Its chains are 0 to ${subject.winners.length - 1}.`,
+    );
+  const space = await subject.space();
+  const all = genesOf(winner.genome, space.field.grammar);
+  let genes = [...new Set(named.map(Number))].sort((a, b) => a - b);
+  if (genes.some((gene) => !(gene in all)))
+    throw new UserError(
+      `The winner's genes are 0 to ${all.length - 1}, so "genes" cannot be ${named.join(', ')}.`,
+    );
+  if (genes.length === 0) {
+    const alone = scoresOf(space, all);
+    genes = [alone.indexOf(Math.min(...alone))];
+  }
+  return { chain: winner.chain, genes, genome: genes.flatMap((gene) => [...all[gene]]) };
+}
+
+function modelOf(options: Options, subject: Subject): ReturnType<Subject['marginalised']> {
+  const ranges = (['amplitude', 'sharpness', 'centre', 'frequency'] as const).flatMap((key) =>
+    options[key] ? [[key, options[key]]] : [],
+  );
+  return subject.marginalised(Object.fromEntries(ranges), options.holdTau ? ['tau'] : []);
+}
+
+/** Z is what a trial estimates without bias, so Z is averaged, and not its logarithm. */
+export function combined(lnZs: number[]): { lnZ: number; error: number | null; shares: number[] } {
+  const highest = Math.max(...lnZs);
+  const values = lnZs.map((lnZ) => Math.exp(lnZ - highest));
+  const { mean } = momentsOf({ values });
+  return {
+    lnZ: highest + Math.log(mean),
+    error: lnZs.length > 1 ? momentsOf({ values: lnZs }).sigma / Math.sqrt(lnZs.length - 1) : null,
+    shares: values.map((value) => value / mean),
+  };
+}
+
+export function posteriorOf(trials: EvidenceTrial[]): Posterior {
+  const { shares } = combined(trials.map(({ lnZ }) => lnZ));
+  return {
+    chain: trials[0].chain,
+    parameters: trials[0].parameters,
+    samples: trials.flatMap(({ samples }) => samples),
+    weights: trials.flatMap(({ samples }, i) => samples.map(() => shares[i])),
+    deltaChi2: trials.flatMap(({ deltaChi2 }) => deltaChi2),
+  };
+}
+
+/** Jeffreys' scale, as in Trotta, arXiv:0803.4089. */
+function strengthOf(lnZ: number): string {
+  const grade = ['weak', 'moderate', 'strong'].findLast((_, i) => Math.abs(lnZ) >= [1, 2.5, 5][i]);
+  return grade ? `${grade} evidence ${lnZ > 0 ? 'for' : 'against'} the feature` : 'inconclusive';
+}
+
+function parameterTable(posterior: Posterior, genome: Float32Array): Table {
+  return {
+    id: 'posterior',
+    title: 'Priors and posterior',
+    caption: 'Priors are uniform. A posterior with several modes is better read from the corner plot.',
+    columns: ['parameter', 'prior from', 'to', 'in the winner', 'mean', 'σ', '2.5%', 'median', '97.5%'].map(
+      (label) => ({ label }),
+    ),
+    rows: posterior.parameters.map(({ name, label, low, high, position }, axis) => {
+      const marginal = marginalOf(posterior, axis);
+      const { mean, sigma } = momentsOf(marginal);
+      return {
+        key: name,
+        cells: [
+          label,
+          low,
+          high,
+          genome[position],
+          mean,
+          sigma,
+          ...quantilesOf(marginal, [0.025, 0.5, 0.975]),
+        ],
+      };
+    }),
+  };
+}
+
+const isAllowed = (genome: Float32Array, parameters: Parameter[]): boolean =>
+  parameters.every(({ name, low, high, position }) => {
+    const slack = 1e-6 * (high - low);
+    return name.startsWith('phase') || (genome[position] >= low - slack && genome[position] <= high + slack);
+  });
+
+export const evidence: Study<Options, EvidenceTrial> = {
+  async trial(index, options, subject) {
+    const choice = await choiceOf(options, subject);
+    const genome = Float32Array.from(choice.genome);
+    const { space } = await modelOf(options, subject);
+    const parameters = parametersOf(space.field.grammar, genome, choice.genes);
+    if (parameters.length === 0 || parameters.length > MOST_PARAMETERS) {
+      throw new UserError(
+        `These genes have ${parameters.length} parameters, and the sampler takes 1 to ${MOST_PARAMETERS}. Choose other genes.`,
+      );
+    }
+    const { steps } = options;
+    const { lnEvidence, points, chi2 } = temper(
+      likelihoodOf(space, genome, parameters, subject.checkpoint),
+      { walkers: WALKERS, steps },
+      Random.stream(subject.seed, 'evidence', index),
+    );
+    if (lnEvidence === -Infinity)
+      throw new UserError('No model drawn from these priors is valid. Narrow them.');
+    const kept = Array.from(
+      { length: KEPT_STEPS * WALKERS },
+      (_, i) =>
+        WALKERS * (steps - 1 - Math.floor(i / WALKERS) * Math.floor(steps / KEPT_STEPS)) + (i % WALKERS),
+    );
+    return {
+      ...choice,
+      parameters,
+      lnZ: lnEvidence,
+      samples: kept.map((row) =>
+        parameters.map((parameter, axis) => valueAt(parameter, rowOf(points, row)[axis])),
+      ),
+      deltaChi2: rounded(kept.map((row) => chi2[row])),
+    };
+  },
+
+  async report(results, options, subject) {
+    const trials = [...results.values()];
+    const { chain, genes, parameters } = trials[0];
+    const genome = Float32Array.from(trials[0].genome);
+    const { appraiser, space } = await modelOf(options, subject);
+    const posterior = posteriorOf(trials);
+    const lnZs = trials.map(({ lnZ }) => lnZ);
+    const { lnZ, error } = combined(lnZs);
+    const [best] = quantilesOf({ values: posterior.deltaChi2 }, [0]);
+    const [found] = scoresOf(space, [genome]);
+
+    const { loci } = space.field.grammar;
+    const choice = loci.findIndex(({ kind }) => kind === 'choice');
+    const shapes = genesOf(genome, space.field.grammar).map((gene) => loci[choice].options?.[gene[choice]]);
+    const model = `gene${genes.length > 1 ? 's' : ''} ${genes.join(', ')} of chain ${chain} (${shapes.join(', ')})`;
+    const chosenAfter = 'The shape was chosen from these same data, which flatters it.';
+    const doubts = [
+      momentsOf({ values: lnZs }).sigma > WIDEST_SCATTER &&
+        'The repeats disagree: start again with more steps.',
+      isAllowed(genome, parameters) &&
+        found < best - parameters.length &&
+        "The winner's own values fit better than any sample. Their mode is either too narrow to count or was missed: check with more steps.",
+    ].filter(Boolean);
+    return {
+      findings: {
+        lnZ,
+        error,
+        repeats: lnZs,
+        chain,
+        genes,
+        parameters: parameters.map(({ name, low, high }, axis) => ({
+          name,
+          low,
+          high,
+          ...momentsOf(marginalOf(posterior, axis)),
+        })),
+      },
+      view: {
+        summary: [
+          `Against the featureless model, ${model} ${genes.length > 1 ? 'have' : 'has'} ln Z = ${lnZ.toFixed(2)}${error === null ? '' : ` ± ${error.toFixed(2)}`}: ${strengthOf(lnZ)}.`,
+          chosenAfter,
+          ...doubts,
+        ].join(' '),
+        figures: [credibleBandFigure(appraiser.judge, space, genome, posterior), ...cornerFigures(posterior)],
+        tables: [
+          {
+            id: 'evidence',
+            title: 'Evidence against the featureless model',
+            caption:
+              `Positive ln Z favours the feature. The cosmology${options.holdTau ? ', but for τ,' : ''} and the nuisance parameters are marginalised. ` +
+              `The error is from the scatter of independent repeats. ${chosenAfter}`,
+            columns: [
+              { label: 'model' },
+              { label: 'ln Z', decimals: 2 },
+              { label: 'error', decimals: 2 },
+              { label: 'repeats' },
+              deltaChi2Column('Δχ², best sample'),
+              deltaChi2Column("Δχ², winner's values"),
+            ],
+            rows: [{ key: 'evidence', cells: [model, lnZ, error, trials.length, best, finiteCell(found)] }],
+          },
+          parameterTable(posterior, genome),
+        ],
+      },
+    };
+  },
+};

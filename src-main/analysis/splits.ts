@@ -1,0 +1,93 @@
+// Ways to divide a search's data in two.
+import type { SpectrumName } from '../boltzmann/spectra.ts';
+import type { DataSelection } from '../datasets/dataset.ts';
+import { UserError } from '../foundation/errors.ts';
+import { heldNuisance } from '../likelihoods/chi2.ts';
+import { keepBands } from '../likelihoods/cuts.ts';
+import type { Likelihood } from '../likelihoods/likelihood.ts';
+import { LAST_LOW_ELL } from '../likelihoods/planck.ts';
+
+export interface SplitOptions {
+  split: 'spectra' | 'multipoles' | 'experiments';
+  blockWidth: number;
+  /** Beginnings of likelihoods' ids. */
+  experiments: string[];
+}
+
+/** A band, or a low-l likelihood, which cannot be divided and counts as l = 2. */
+interface Datum {
+  id: string;
+  spectrum: SpectrumName;
+  ell: number;
+}
+
+export interface Part {
+  name: string;
+  has(datum: Datum): boolean;
+  /** Each is also held out alone. */
+  pieces?: Part[];
+}
+
+/** Low-l EE fixes tau, without which a refit strays. So it is trained on always, as in Planck's "TT+lowE", and never held out. */
+const isShared = ({ spectrum, ell }: Datum): boolean => spectrum === 'ee' && ell <= LAST_LOW_ELL;
+
+const datumsOf = ({ likelihoods }: DataSelection): Datum[] =>
+  likelihoods.flatMap((one) =>
+    one.kind === 'gaussian'
+      ? one.bands.flatMap(({ spectrum, ell, windows }) =>
+          windows.length > 0 ? { id: one.id, spectrum, ell } : [],
+        )
+      : { id: one.id, spectrum: one.spectrum, ell: 2 },
+  );
+
+function partsNamed({ split, blockWidth, experiments }: SplitOptions, datums: Datum[]): [Part, Part] {
+  if (split === 'spectra') {
+    const isPolarised = ({ spectrum }: Datum): boolean => spectrum === 'te' || spectrum === 'ee';
+    const name = datums.some(({ spectrum }) => spectrum === 'pp') ? 'TT and lensing' : 'TT';
+    return [
+      { name, has: (datum) => !isPolarised(datum) },
+      { name: 'TE and EE', has: isPolarised },
+    ];
+  }
+  if (split === 'multipoles') {
+    const blocks = (name: string, parity: number): Part => ({
+      name: `${name} blocks of ${blockWidth} in ℓ`,
+      has: ({ ell }) => Math.floor(ell / blockWidth) % 2 === parity,
+    });
+    return [blocks('even', 0), blocks('odd', 1)];
+  }
+  const ids = [...new Set(datums.map(({ id }) => id))];
+  const starts = experiments.flatMap((text) => text.toLowerCase().match(/[^\s,;]+/g) ?? []);
+  const named = ids.filter((id) => starts.some((start) => id.startsWith(start)));
+  const partOf = (own: string[]): Part => ({ name: own.join(', '), has: ({ id }) => own.includes(id) });
+  return [
+    partOf(ids.filter((id) => !named.includes(id))),
+    { ...partOf(named), pieces: named.length > 1 ? named.map((id) => partOf([id])) : [] },
+  ];
+}
+
+export function partsOf(data: DataSelection, options: SplitOptions): [Part, Part] {
+  const datums = datumsOf(data).filter((datum) => !isShared(datum));
+  const parts = partsNamed(options, datums);
+  if (parts.every(({ has }) => datums.some(has))) return parts;
+  const cure = {
+    spectra: 'They need both temperature and polarisation.',
+    multipoles: 'Choose narrower blocks.',
+    experiments: `"experiments" must name some of ${data.likelihoods.map(({ id }) => id).join(', ')}, and not all.`,
+  }[options.split];
+  throw new UserError(`The search's data cannot be split by ${options.split}. ${cure}`);
+}
+
+/** The given parts with the rest marginalised. The priors stay as they were. */
+export function dataIn(data: DataSelection, parts: Part[]): DataSelection {
+  const isKept = (datum: Datum): boolean => isShared(datum) || parts.some(({ has }) => has(datum));
+  const likelihoods = data.likelihoods.flatMap((one): Likelihood | Likelihood[] => {
+    const { id } = one;
+    if (one.kind === 'low-ell') return isKept({ id, spectrum: one.spectrum, ell: 2 }) ? [one] : [];
+    const isBandKept = ({ spectrum, ell }: Omit<Datum, 'id'>): boolean => isKept({ id, spectrum, ell });
+    return one.bands.some((band) => band.windows.length > 0 && isBandKept(band))
+      ? (keepBands(one, isBandKept) ?? [])
+      : [];
+  });
+  return { ...data, likelihoods, nuisance: heldNuisance(likelihoods) };
+}

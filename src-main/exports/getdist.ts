@@ -1,0 +1,50 @@
+// A posterior in the text form that GetDist reads. A search's population is no posterior, and never leaves in this form.
+import { UserError } from '../foundation/errors.ts';
+import { commentOf } from './annotations.ts';
+import type { ExportFormat } from './subject.ts';
+
+const ROOT = 'getdist/posterior';
+
+/** By the name of a locus. GetDist sets labels as mathematics. */
+const SYMBOLS: Record<string, string> = { lnC: '\\ln C', lnw: '\\ln\\omega', phase: '\\varphi' };
+
+function latexOf(name: string): string {
+  const [locus, gene] = name.split('_');
+  return `${SYMBOLS[locus] ?? (locus.length > 1 ? `\\mathrm{${locus}}` : locus)}_{${gene}}`;
+}
+
+const linesOf = (rows: (string | number)[][]): string => rows.map((row) => `${row.join('\t')}\n`).join('');
+
+export const getdistFormat: ExportFormat = {
+  id: 'getdist',
+  title: 'GetDist',
+  description: "The posterior samples of the chain's latest evidence study.",
+  isAvailable: ({ posterior }) => posterior !== undefined,
+  filesOf({ posterior, runName, data, labels }) {
+    if (!posterior) {
+      throw new UserError(
+        'There are no posterior samples for GetDist. Run "primordia evidence RUN" first, and export the same chain.',
+      );
+    }
+    const { chain, parameters, samples, weights, deltaChi2 } = posterior;
+    const header = commentOf([
+      `Load with getdist.loadMCSamples("${ROOT}"). Exported by Primordia.`,
+      `Columns: weight, delta chi2 / 2 against the featureless model, ${parameters.map(({ name }) => name).join(', ')}.`,
+      `Run: ${runName}`,
+      `Genes of chain ${chain}, on ${data.join(', ')}, with the cosmology marginalised. Their shapes were chosen from the same data.`,
+      ...labels,
+    ]);
+    return [
+      {
+        path: `${ROOT}_1.txt`,
+        content: header + linesOf(samples.map((sample, i) => [weights[i], deltaChi2[i] / 2, ...sample])),
+      },
+      { path: `${ROOT}.paramnames`, content: linesOf(parameters.map(({ name }) => [name, latexOf(name)])) },
+      {
+        path: `${ROOT}.ranges`,
+        content: linesOf(parameters.map(({ name, low, high }) => [name, low, high])),
+      },
+      { path: `${ROOT}.properties.ini`, content: 'burn_removed=T\n' },
+    ];
+  },
+};
