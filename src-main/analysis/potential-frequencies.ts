@@ -163,7 +163,7 @@ export function harmonicTables(grammar: PotentialGrammar, genome: Float32Array, 
       id: 'harmonics',
       title: `Harmonics of ${name}`,
       caption:
-        'ω is per unit of ln k, at the pivot. The ripple in P is the resonant estimate, which holds for ω above about 10.',
+        'ω is per e-fold at the pivot. A ripple is imprinted a few e-folds before a mode leaves the horizon, so P(k) shows the ω of that time. Its size is the resonant estimate, which holds for ω above about 10.',
       columns: [
         { label: 'gene' },
         { label: 'multiple of b' },

@@ -90,7 +90,8 @@ function potentialFigures(
 }
 
 function bandedPowerFigures(
-  { judge, curves }: Finalists,
+  judge: Judge,
+  curves: Curve[],
   field: PotentialField,
   sample: Float32Array[],
 ): Figure[] {
@@ -130,19 +131,23 @@ export function potentialView(
   const best = bestGenomes(populations);
   const sample = distinctSample(best);
 
+  const chosen = curves.find(({ key }) => key === finalists.chosen);
+  const hasFeatures = grammar.functions.some((name) => GENE_FUNCTIONS[name].family !== 'smooth');
+  // Several rippled winners would only hide one another, and the band already holds them.
+  const drawn = hasFeatures && chosen ? [chosen] : curves;
+
   const solutions = curves.map(({ key, name, fit }) => ({ key, name, solved: solvedOf(fit) }));
   const figures = [
-    ...potentialFigures(prior, x, curves, sample.map(modulationOf)),
-    ...bandedPowerFigures(finalists, field, sample),
+    ...potentialFigures(prior, x, drawn, sample.map(modulationOf)),
+    ...bandedPowerFigures(judge, drawn, field, sample),
   ];
   const tables = inflationTables(
     [{ key: 'prior', name: 'prior', solved: bare }, ...solutions],
     prior.constants.phiCMB,
   );
-  const chosen = curves.find(({ key }) => key === finalists.chosen);
   if (!chosen) return { figures, tables };
 
-  if (grammar.functions.some((name) => GENE_FUNCTIONS[name].family !== 'smooth')) {
+  if (hasFeatures) {
     const { key, name, colour, modulation, fit } = chosen;
     const lnK = plottedX(judge);
     const samples = {

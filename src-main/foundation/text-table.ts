@@ -43,17 +43,13 @@ function cellsOf(text: string, separator: RegExp): string[] {
 /** In order of precedence: a comma separates cells only where nothing else does, and otherwise marks decimals. */
 const SEPARATORS = [/;/g, /\s+/g, /,/g];
 
+const isNumber = (cell: string): boolean => !cell.endsWith(',') && !Number.isNaN(numberOf(cell));
+
 /** The separator that reads the most lines as several numbers. */
 function separatorOf(lines: Line[]): RegExp {
   const sample = [...lines.slice(0, 100), ...lines.slice(-100)];
   const votes = SEPARATORS.map(
-    (separator) =>
-      sample.filter(({ text }) => {
-        const cells = cellsOf(text, separator).filter(Boolean);
-        return (
-          cells.length > 1 && cells.every((cell) => !cell.endsWith(',') && !Number.isNaN(numberOf(cell)))
-        );
-      }).length,
+    (separator) => sample.filter(({ text }) => cellsOf(text, separator).filter(isNumber).length > 1).length,
   );
   return SEPARATORS[votes.indexOf(Math.max(...votes))];
 }
@@ -61,10 +57,17 @@ function separatorOf(lines: Line[]): RegExp {
 const withoutEmptyEnds = (cells: string[]): string[] =>
   cells.slice(cells.findIndex(Boolean), cells.findLastIndex(Boolean) + 1);
 
-/** A title may begin with a number ("2018 best fit"), but a row is at least half numbers. */
+/**
+ * Tells a row, even one with a slip in it, from a title or a note that has a number in it: "2018 best fit", "Run 7".
+ */
 function isRow(cells: string[]): boolean {
-  const numbers = cells.filter((cell) => !Number.isNaN(numberOf(cell)) || MISSING.test(cell)).length;
-  return numbers > 0 && 2 * numbers >= cells.length && !/^\p{L}/u.test(cells[0].replace(MISSING, ''));
+  const filled = cells.filter(Boolean);
+  const numbers = filled.filter((cell) => isNumber(cell) || MISSING.test(cell) || /\d[.,]\d/.test(cell));
+  return (
+    filled.some((cell) => isNumber(cell) || MISSING.test(cell)) &&
+    2 * numbers.length >= filled.length &&
+    (numbers.length > 1 || numbers[0] === filled[0])
+  );
 }
 
 /**
@@ -98,19 +101,25 @@ export function readNumberTable(text: string, source = 'The table'): NumberTable
   }
 
   const columns = cells[first].length;
+  // A column of labels, or an empty one, is passed over.
+  const kept = [...cells[first].keys()].filter((column) =>
+    cells
+      .slice(first, last + 1)
+      .some((row) => isNumber(row[column] ?? '') || MISSING.test(row[column] ?? '')),
+  );
   const table: NumberTable = { rows: [], lines: [] };
   for (let index = first; index <= last; index++) {
     const { number } = lines[index];
-    const row = cells[index].map(numberOf);
+    const row = kept.map((column) => numberOf(cells[index][column] ?? '0'));
     const bad = row.findIndex((value) => !Number.isFinite(value));
     if (bad >= 0) {
-      const cell = cells[index][bad].slice(0, 40);
+      const cell = cells[index][kept[bad]].slice(0, 40);
       const cause = cell ? `"${cell}" is not a finite number` : 'a cell is empty';
       throw new UserError(`${source}, line ${number}: ${cause}. Correct it, or start the line with #.`);
     }
-    if (row.length !== columns) {
+    if (cells[index].length !== columns) {
       throw new UserError(
-        `${source}, line ${number}: there are ${row.length} columns, but line ${lines[first].number} has ${columns}. ` +
+        `${source}, line ${number}: there are ${cells[index].length} columns, but line ${lines[first].number} has ${columns}. ` +
           'Give every row the same columns, or start the odd line with #.',
       );
     }
@@ -119,6 +128,12 @@ export function readNumberTable(text: string, source = 'The table'): NumberTable
   }
 
   const above = rawLines.slice(0, lines[first].number - 1).findLast((line) => /\p{L}/u.test(line)) ?? '';
-  const header = split(above.replace(/^\s*[#%!]+/, '').trim());
-  return header.length === columns ? { header, ...table } : table;
+  // A unit in brackets belongs to the name before it.
+  const header = split(
+    above
+      .replace(/^\s*[#%!]+/, '')
+      .replaceAll(/ (?=[([])/g, '')
+      .trim(),
+  );
+  return header.length === columns ? { header: kept.map((column) => header[column]), ...table } : table;
 }

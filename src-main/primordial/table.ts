@@ -11,13 +11,17 @@ export interface PowerTable {
 }
 
 const MIN_ROWS = 4;
+const SMALLEST_K = 1e-5;
 /** Far above any spectrum on the CMB's scales, and far below a table in units of 1e-9 or of the matter power. */
 const MAX_TYPICAL_POWER = 1e-4;
 
-/** Reads columns of k and P(k), with the tensor power as a third if there is one, as CLASS's external spectra have. */
+/** Reads columns of k and P(k), with the tensor power as a third if there is one, as CLASS's external spectra have. A column headed k may stand anywhere. */
 export function parsePowerTable(text: string, source = 'The P(k) table'): PowerTable {
   const { header, rows, lines } = readNumberTable(text, source);
   const columns = rows[0].length;
+  const named = header?.findIndex((name) => /^k(?![a-z])/i.test(name)) ?? -1;
+  if (named > 0)
+    for (const cells of [header ?? [], ...rows] as unknown[][]) cells.unshift(...cells.splice(named, 1));
   if (columns < 2 || columns > 3) {
     throw new UserError(
       `${source} has ${columns} column${columns > 1 ? 's' : ''}. Give k in 1/Mpc, then P(k), then the tensor power if there is any.`,
@@ -53,6 +57,11 @@ export function parsePowerTable(text: string, source = 'The P(k) table'): PowerT
 
   const column = (index: number): number[] => distinct.map((row) => rows[row][index]);
   const table = { k: column(0), scalar: column(1) };
+  if (table.k[table.k.length - 1] < SMALLEST_K) {
+    throw new UserError(
+      `${source} ends at k = ${table.k.at(-1)}, short of the CMB's scales. Put k first, in 1/Mpc.`,
+    );
+  }
   if (table.scalar.every((power) => power > MAX_TYPICAL_POWER)) {
     throw new UserError(
       `${source} has P(k) = ${table.scalar[0]} in its second column. Give the dimensionless power itself, which is near 2e-9.`,

@@ -55,8 +55,8 @@ export function product(...operands: Operand[]): Formula {
   if (coefficient === 0 || factors.length === 0) return number(coefficient);
   const [first] = factors;
   if (coefficient === 1) return factors.length === 1 ? first : { kind: 'product', factors };
-  if (coefficient === -1 && factors.length === 1 && first.kind === 'quotient') {
-    return { ...first, numerator: negative(first.numerator) };
+  if (coefficient === -1 && first.kind === 'quotient') {
+    return product({ ...first, numerator: negative(first.numerator) }, ...factors.slice(1));
   }
   return { kind: 'product', factors: [number(coefficient), ...factors] };
 }

@@ -35,10 +35,11 @@ export interface InflationDiagnostics {
 const valuesAt = (nodes: Float64Array, values: Float64Array, points: number[]): Float64Array =>
   interpolate(lagrangeStencils(nodes, points, 6), values);
 
-/** x as the field rolls, when each mode has -k eta = 1. */
-export function fieldAtCrossing({ background, time, pivotTime }: ConformalTime, lnK: number[]): Float64Array {
+/** A column of the background, when each mode has -k eta = 1. */
+export function atCrossing(clock: ConformalTime, column: 'x' | 'speed', lnK: number[]): Float64Array {
+  const { background, time, pivotTime } = clock;
   const points = lnK.map((value) => pivotTime + value);
-  return valuesAt(time.subarray(0, background.length), background.x, points);
+  return valuesAt(time.subarray(0, background.length), background[column], points);
 }
 
 function continuationOf(landscape: Landscape): Pick<InflationDiagnostics, 'fate' | 'efoldsLeft'> {
@@ -61,7 +62,7 @@ export function diagnosticsOf(
   const [u, acceleration, V, slope, etaV] = (
     ['speed', 'acceleration', 'potential', 'slope', 'curvature'] as const
   ).map((column) => valuesAt(indices, background[column], [background.pivotIndex + pivotFraction])[0]);
-  const [first, last] = fieldAtCrossing(clock, OBSERVED_WAVENUMBERS.map(xAt));
+  const [first, last] = atCrossing(clock, 'x', OBSERVED_WAVENUMBERS.map(xAt));
   return {
     hubble: Math.sqrt(V / (3 - (u * u) / 2)),
     velocity: direction * u,

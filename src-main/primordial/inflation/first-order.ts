@@ -4,7 +4,7 @@
 //
 // It only steers proposals and polishing. No score comes from it.
 import { tabulate } from '../../numerics/matrix.ts';
-import { fieldAtCrossing } from './diagnostics.ts';
+import { atCrossing } from './diagnostics.ts';
 import { GENE_FUNCTIONS } from './gene-functions.ts';
 import { addTerm } from './gene-landscape.ts';
 import type { Term } from './grammar.ts';
@@ -52,13 +52,8 @@ export class FirstOrderResponse {
       { length: lnK.length + this.#window.length },
       (_, i) => lnK[0] + (i - crossing) * step,
     );
-    const field = fieldAtCrossing(clock, times);
-    const later = fieldAtCrossing(
-      clock,
-      times.map((time) => time + step),
-    );
-    this.#field = field;
-    this.#speed = field.map((x, i) => (later[i] - x) / step);
+    this.#field = atCrossing(clock, 'x', times);
+    this.#speed = atCrossing(clock, 'speed', times);
   }
 
   /** Adds the change in P / P0 to the start of `change`. The term's x is the distance rolled. */

@@ -31,6 +31,8 @@ export interface Unphysical {
 }
 
 const [FIRST_BANDWIDTH, LAST_BANDWIDTH] = [64, 4096];
+/** Too coarse a step can make a sound potential fail, so a failure stands only once it has lasted up to this. */
+const FAILURE_BANDWIDTH = 1024;
 /** The finer of two solutions that agree this well is several times closer to the truth. */
 const CONVERGED = 5e-5;
 /** The fractional change in P that a jump or a kink between two points of the background may be worth. */
@@ -87,12 +89,12 @@ function continuedSpectrum(modes: ModeSolver): (lnK: number) => number {
 export function solvePotential(potential: Potential): SolvedPotential | Unphysical {
   const landscape = formulaLandscape(potential);
   let coarse: InflationSolver | undefined;
-  // Too coarse a step can make a sound potential fail, so a failure stands only if no finer one succeeds.
   let failure: UnphysicalReason | undefined;
   for (let bandwidth = FIRST_BANDWIDTH; bandwidth <= LAST_BANDWIDTH; bandwidth *= 2) {
     const fine = new InflationSolver(bandwidth, REPORTING);
     const reason = fine.solve(landscape);
     failure = reason ? (failure ?? reason) : undefined;
+    if (failure && bandwidth >= FAILURE_BANDWIDTH) break;
     if (!reason && coarse && isSampledSmoothly(fine.background)) {
       const convergence = Math.max(
         largestChange(coarse.scalar, fine.scalar),

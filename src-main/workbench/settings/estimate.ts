@@ -3,7 +3,7 @@ import type { Settings } from './fields.ts';
 /** CPU seconds with four genes, as `npm run bench` finds them on a recent desktop core. */
 const COSTS = {
   spectrum: { individual: 8e-6, memeticGeneration: 0.025 },
-  potential: { individual: 6e-5, memeticGeneration: 0.1 },
+  potential: { individual: 3e-5, memeticGeneration: 0.3 },
 };
 /** A memetic chain typically runs for this many times its patience. */
 const PATIENCES_PER_CHAIN = 2;

@@ -1,0 +1,162 @@
+import fc from 'fast-check';
+import katex from 'katex';
+import { describe, expect, it } from 'vitest';
+import { UserError } from '../../../src-main/foundation/errors.ts';
+import { compileFormula } from '../../../src-main/primordial/formula/compile.ts';
+import { derivativeOf } from '../../../src-main/primordial/formula/derivative.ts';
+import {
+  call,
+  negative,
+  number,
+  power,
+  product,
+  quotient,
+  substitute,
+  sum,
+  termsOf,
+  variable,
+} from '../../../src-main/primordial/formula/formula.ts';
+import { FUNCTIONS } from '../../../src-main/primordial/formula/functions.ts';
+import { MAX_FORMULA_LENGTH, parseFormula } from '../../../src-main/primordial/formula/parse.ts';
+import { toLatex, toNumpy, toSympy, toText } from '../../../src-main/primordial/formula/print.ts';
+
+const read = (text) => parseFormula(text, ['x']);
+const valueOf = (formula, x) => compileFormula(formula, 'x')(x);
+const TYPED_FUNCTIONS = Object.keys(FUNCTIONS).filter((name) => !/\d/.test(name));
+
+const formulas = fc
+  .letrec((tie) => ({
+    tree: fc.oneof(
+      { maxDepth: 5 },
+      fc.oneof(
+        fc.constant(variable('x')),
+        fc.oneof(fc.integer({ min: -2, max: 2 }), fc.double({ min: -1e9, max: 1e9 })).map(number),
+      ),
+      fc.array(tie('tree'), { maxLength: 3 }).map((terms) => sum(...terms)),
+      fc.array(tie('tree'), { maxLength: 3 }).map((factors) => product(...factors)),
+      tie('tree').map(negative),
+      fc.tuple(tie('tree'), tie('tree')).map(([a, b]) => quotient(a, b)),
+      fc.tuple(tie('tree'), tie('tree')).map(([a, b]) => power(a, b)),
+      fc.tuple(fc.constantFrom(...TYPED_FUNCTIONS), tie('tree')).map(([name, u]) => call(name, u)),
+    ),
+  }))
+  .tree.filter((formula) => !JSON.stringify(formula).includes('null'));
+
+describe('parsing', () => {
+  it.each([
+    ['2**-x**2', (x) => 2 ** -(x ** 2)],
+    ['-x^2 - 1 - x', (x) => -(x ** 2) - 1 - x],
+    ['F(x) = 3×10⁻² np.sin(2πx) − x²', (x) => 0.03 * Math.sin(2 * Math.PI * x) - x * x],
+    [
+      'lambda x: math.exp(-x) * numpy.log10(x) + 1.e-3 + 2.*x',
+      (x) => Math.exp(-x) * Math.log10(x) + 1e-3 + 2 * x,
+    ],
+    ['2x(1 + x)^2', (x) => 2 * x * (1 + x) ** 2],
+    ['0.5 sin(x) cos(x)\n + 1.5D-2 [𝑥 – 1]', (x) => 0.5 * Math.sin(x) * Math.cos(x) + 0.015 * (x - 1)],
+    ['|x - 1| e^(-x) + √(x) + ln(x)', (x) => Math.abs(x - 1) * Math.exp(-x) + Math.sqrt(x) + Math.log(x)],
+    ['np.sinc(x) + sinc(x)', (x) => Math.sin(Math.PI * x) / (Math.PI * x) + Math.sin(x) / x],
+    ['np.power(x, 3) / Cosh[x]', (x) => x ** 3 / Math.cosh(x)],
+    ['sin(3x)/3x + 1/2x', (x) => Math.sin(3 * x) / (3 * x) + x / 2],
+  ])('reads %j', (text, expected) => {
+    for (const x of [0.3, 1.7]) expect(valueOf(read(text), x)).toBeCloseTo(expected(x), 13);
+  });
+
+  it('gives sin(u)/u its limit at u = 0', () => {
+    expect(valueOf(read('0.5*sin(3*(x - 1))/(3*(x - 1))'), 1)).toBe(0.5);
+    expect(valueOf(read('sin(4x)/x'), 0)).toBe(4);
+    expect(valueOf(read('sin(x)/x^2'), 2)).toBe(Math.sin(2) / 4);
+  });
+
+  it.each([
+    ['', /empty/],
+    ['1,5*x', /point, not a comma/],
+    ['sin(1,5*x)', /point, not a comma/],
+    ['sin x', /in brackets/],
+    ['k + 1', /"k" has no value/],
+    ['erf(x)', /"erf" is not a function/],
+    ['(x + 1', /brackets/],
+    ['x + 1/0', /finite/],
+    ['x > 1 ? 1 : 0', /">" has no meaning/],
+    ['process.exit(1)', /"exit" is not a function/],
+    ['constructor(x)', /not a function/],
+    ['import("fs")', /has no meaning/],
+    ['x'.padEnd(MAX_FORMULA_LENGTH + 1), /Shorten/],
+    [`${'('.repeat(20_000)}x${')'.repeat(20_000)}`, /nested/],
+    [`${'x^'.repeat(100)}x`, /nested/],
+  ])('refuses case %# with its cause', (text, message) => {
+    expect(() => read(text)).toThrow(UserError);
+    expect(() => read(text)).toThrow(message);
+  });
+
+  it('reads a sum of thousands of terms', () => {
+    expect(termsOf(read(Array(10_000).fill('x').join(' - ')))).toHaveLength(10_000);
+  });
+
+  it('either reads any text or explains why not', () => {
+    const tokens = fc.constantFrom(
+      ...'x 2 . e + - * / ^ ( ) , sin pi np. | 1e 0x and to in true null NaN'.split(' '),
+      ' ',
+    );
+    fc.assert(
+      fc.property(fc.oneof(fc.string({ unit: tokens }), fc.string({ unit: 'grapheme' })), (text) => {
+        try {
+          expect(typeof valueOf(read(text), 1)).toBe('number');
+        } catch (error) {
+          expect(error).toBeInstanceOf(UserError);
+        }
+      }),
+      { numRuns: 2000 },
+    );
+  });
+});
+
+describe('printing', () => {
+  it('gives text that reads back as the same tree', () => {
+    fc.assert(
+      fc.property(formulas, (formula) => void expect(read(toText(formula))).toEqual(formula)),
+      { numRuns: 3000 },
+    );
+  });
+
+  it('gives LaTeX that KaTeX draws', () => {
+    fc.assert(fc.property(formulas, (formula) => katex.renderToString(toLatex(formula)).includes('katex')));
+  });
+
+  it('writes each language as its users would', () => {
+    const formula = read('-1.23456e-7*sinc(2*x) - abs(x)^-2/(1 + asin(x))');
+    expect(toText(formula, 3)).toBe('-1.23e-7*sinc(2*x) - abs(x)^(-2)/(1 + asin(x))');
+    expect(toNumpy(formula)).toBe('-1.23456e-7*np.sinc((2*x)/np.pi) - np.abs(x)**(-2)/(1 + np.arcsin(x))');
+    expect(toSympy(formula)).toBe('-1.23456e-7*sinc(2*x) - Abs(x)**(-2)/(1 + asin(x))');
+    expect(toLatex(parseFormula('2e-7 V0 2^phiCMB', ['V0', 'phiCMB']))).toBe(
+      '2 \\times 10^{-7} \\, V_{\\mathrm{0}} \\cdot 2^{\\phi_{\\mathrm{CMB}}}',
+    );
+  });
+});
+
+describe('derivatives', () => {
+  const slopeOf = (formula, x) => (valueOf(formula, x + 1e-5) - valueOf(formula, x - 1e-5)) / 2e-5;
+
+  it.each([
+    ...TYPED_FUNCTIONS.map((name) => `${name}(0.6 x + 0.1)`),
+    'x^x',
+    '(x - 2)^3 / (1 + x^2)',
+    'x sin(x) 2^x',
+  ])('of %s match finite differences, to third order', (text) => {
+    for (const x of [0.2, 1.1]) {
+      for (let order = 0, formula = read(text); order < 3; order++, formula = derivativeOf(formula, 'x')) {
+        expect(valueOf(derivativeOf(formula, 'x'), x)).toBeCloseTo(slopeOf(formula, x), 6);
+      }
+    }
+  });
+
+  it('stay finite at the centre of a sinc and far from a step', () => {
+    const curvatureOf = (text, x) => valueOf(derivativeOf(derivativeOf(read(text), 'x'), 'x'), x);
+    expect(curvatureOf('sinc(x)', 0)).toBeCloseTo(-1 / 3, 15);
+    expect(curvatureOf('tanh(x/1e-4)', 1)).toBeCloseTo(0, 15);
+  });
+});
+
+it('substitutes all names at once, and folds what becomes a number', () => {
+  const formula = parseFormula('a*u + cos(b) + x', ['a', 'b', 'u', 'x']);
+  expect(toText(substitute(formula, { a: 2, b: 0, u: variable('x'), x: variable('u') }))).toBe('2*x + 1 + u');
+});
