@@ -11,7 +11,7 @@ import {
   PHASE,
   SHAPE,
 } from './grammar.ts';
-import { type ProfileTable, profileTable } from './profile-table.ts';
+import { type ProfileTable, profileTablesOf } from './profile-table.ts';
 
 /** A power of two, so that a mask wraps the angle. Linear interpolation errs by 3e-7. */
 const STEPS_PER_TURN = 4096;
@@ -29,13 +29,11 @@ export class FeatureField implements GeneField {
   readonly #tables: ProfileTable[];
 
   constructor(grammar: FeatureGrammar, x: Float64Array) {
-    const { sharpness, centre } = grammar.priors;
-    const reach = 1.01 * sharpness[1] * (Math.max(x[x.length - 1] - centre[0], centre[1] - x[0]) + 0.1);
     this.grammar = grammar;
     this.nodeCount = x.length;
     this.#x = x;
     this.#k = x.map(Math.exp);
-    this.#tables = grammar.shapes.map((shape) => profileTable(shape, reach));
+    this.#tables = profileTablesOf(grammar);
   }
 
   add(genes: ArrayLike<number>, start: number, field: Float64Array): void {

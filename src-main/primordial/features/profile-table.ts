@@ -2,6 +2,7 @@
 import { UserError } from '../../foundation/errors.ts';
 import { tabulate } from '../../numerics/matrix.ts';
 import { compileFormula } from '../formula/compile.ts';
+import type { FeatureGrammar } from './grammar.ts';
 import type { Shape } from './shapes.ts';
 
 /** A shape's profile at even steps in u, for linear interpolation. Outside them it is zero, or is never asked for. */
@@ -14,6 +15,9 @@ export interface ProfileTable {
   /** Whether it falls to nothing on both sides. */
   local: boolean;
 }
+
+/** No grid leaves this range. Below k = 7e-6 per Mpc even the quadrupole sees nothing. */
+export const [FIRST_X, LAST_X] = [-8.9, 5];
 
 /** Relative to the profile's peak. */
 const [NEGLIGIBLE, TOLERANCE] = [1e-7, 3e-5];
@@ -35,7 +39,7 @@ export const peakOf = (values: Float32Array | Float64Array): number =>
   (values as Float64Array).reduce((peak, value) => Math.max(peak, Math.abs(value)), 0);
 
 /** `reach` is the largest |u| that a gene can ask for. */
-export function profileTable(shape: Shape, reach: number): ProfileTable {
+function profileTable(shape: Shape, reach: number): ProfileTable {
   const edge = Math.ceil(reach);
   const survey = sampled(shape, -edge, edge, SURVEY_STEPS_PER_UNIT);
   const peak = peakOf(survey);
@@ -56,4 +60,16 @@ export function profileTable(shape: Shape, reach: number): ProfileTable {
     values,
     local: Math.abs(firstU) < edge - 1 && Math.abs(lastU) < edge - 1,
   };
+}
+
+const made = new WeakMap<FeatureGrammar, ProfileTable[]>();
+
+/** In the order of the grammar's shapes. */
+export function profileTablesOf(grammar: FeatureGrammar): ProfileTable[] {
+  const { sharpness, centre } = grammar.priors;
+  // With room for the finite differences of a gene on the edge of its priors.
+  const reach = 1.01 * sharpness[1] * (Math.max(LAST_X - centre[0], centre[1] - FIRST_X) + 0.3);
+  const tables = made.get(grammar) ?? grammar.shapes.map((shape) => profileTable(shape, reach));
+  made.set(grammar, tables);
+  return tables;
 }

@@ -1,7 +1,6 @@
 import { SIMULATED_ID } from '../../datasets/simulated.ts';
 import { digestOf } from '../../foundation/packed-file.ts';
 import { VERSIONS } from '../../foundation/versions.ts';
-import { FeatureField } from '../../primordial/features/field.ts';
 import { featureGrid } from '../../primordial/features/grid.ts';
 import type { Potential } from '../../primordial/inflation/potential.ts';
 import type { Settings } from '../settings/fields.ts';
@@ -21,8 +20,7 @@ export async function priorOf({ prior, set }: Settings): Promise<Potential> {
 
 /** Throws if a shape is not finite, or is too fine for any grid. */
 async function checkShapes(settings: Settings, lastEll: number): Promise<void> {
-  const grammar = await featureGrammarOf(settings);
-  void new FeatureField(grammar, featureGrid(grammar, lastEll));
+  featureGrid(await featureGrammarOf(settings), lastEll);
 }
 
 const sorted = (record: object = {}): unknown => Object.entries(record).sort();
