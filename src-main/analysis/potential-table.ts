@@ -1,5 +1,6 @@
 import type { Cell, Table } from '../presentation/view.ts';
 import { type InflationDiagnostics, OBSERVED_WAVENUMBERS } from '../primordial/inflation/diagnostics.ts';
+import { type Potential, priorText } from '../primordial/inflation/potential.ts';
 import type { SolvedPotential } from '../primordial/inflation/solve.ts';
 
 /** At 95%, for k = 0.05/Mpc: BICEP/Keck 2018 (arXiv:2110.00483). */
@@ -21,14 +22,14 @@ export interface NamedSolution {
   solved: SolvedPotential;
 }
 
-export function inflationTables(solutions: NamedSolution[], phiCMB: number): Table[] {
+export function inflationTables(solutions: NamedSolution[], prior: Potential): Table[] {
   const rowsOf = (cellsOf: (solved: SolvedPotential) => Cell[]): Table['rows'] =>
     solutions.map(({ key, name, solved }) => ({ key, cells: [name, ...cellsOf(solved)] }));
   return [
     {
       id: 'observables',
       title: 'Tilt and tensors',
-      caption: `At k = 0.05/Mpc, before any refit of the amplitude. A ripple swings the local n_s; the mean is that from 0.002 to 0.2/Mpc. The limit is BICEP/Keck's r < ${R_LIMIT} (95%), whose data are not in the fit.`,
+      caption: `On ${priorText(prior)}. At k = 0.05/Mpc, before any refit of the amplitude. A ripple swings the local n_s; the mean is that from 0.002 to 0.2/Mpc. The limit is BICEP/Keck's r < ${R_LIMIT} (95%), whose data are not in the fit.`,
       columns: [
         { label: 'potential' },
         { label: 'ln 10¹⁰ A_s', decimals: 4 },
@@ -63,7 +64,7 @@ export function inflationTables(solutions: NamedSolution[], phiCMB: number): Tab
           eta,
           epsilonV,
           etaV,
-          ...fieldRange.map((x) => phiCMB + x),
+          ...fieldRange.map((x) => prior.constants.phiCMB + x),
           fateOf(diagnostics),
         ];
       }),

@@ -141,10 +141,7 @@ export function potentialView(
     ...potentialFigures(prior, x, drawn, sample.map(modulationOf)),
     ...bandedPowerFigures(judge, drawn, field, sample),
   ];
-  const tables = inflationTables(
-    [{ key: 'prior', name: 'prior', solved: bare }, ...solutions],
-    prior.constants.phiCMB,
-  );
+  const tables = inflationTables([{ key: 'prior', name: 'prior', solved: bare }, ...solutions], prior);
   if (!chosen) return { figures, tables };
 
   if (hasFeatures) {

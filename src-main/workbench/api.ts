@@ -6,6 +6,7 @@ import type { Progress } from '../foundation/progress.ts';
 import type { Locus } from '../numerics/problem.ts';
 import type { Field } from '../presentation/field.ts';
 import type { View } from '../presentation/view.ts';
+import type { SolvedPotential } from '../primordial/inflation/solve.ts';
 import type { Method, Request, StudyKind } from './requests.ts';
 
 export type { ChainSummary, DeltaChi2 };
@@ -136,7 +137,10 @@ export interface Replies {
 
   /** With `exact`, `deltaChi2` is from CLASS, and the linear response's is beside it. */
   score: WrittenFormula & Verdict & { responseDeltaChi2?: DeltaChi2; view: View };
-  spectrum: { k: number[]; scalar: number[]; tensor: number[]; ns: number; r: number };
+  spectrum: { k: number[]; scalar: number[]; tensor: number[]; constants: Record<string, number> } & Omit<
+    SolvedPotential,
+    'scalar' | 'tensor'
+  >;
 }
 
 export type Api = { [Name in Method]: (request: Request<Name>) => Promise<Replies[Name]> };

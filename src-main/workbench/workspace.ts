@@ -11,6 +11,8 @@ export interface Plan {
   settings: Settings;
   /** The bare prior of a search of the potential, with its constants as fitted. */
   potential?: Potential;
+  /** Whether tensor power counts although there is no potential, as in a table with a column of it. */
+  tensors?: boolean;
   /** A study's own. */
   options?: Record<string, unknown>;
   /** Checksums, by the id of the data set. */

@@ -26,7 +26,7 @@ import {
 import { FUNCTIONS } from './functions.ts';
 import { respelled } from './pasted.ts';
 
-export const MAX_FORMULA_LENGTH = 50_000;
+export const MAX_FORMULA_LENGTH = 10_000;
 /** Of operations within operations. The terms of a sum all count as one level. */
 export const MAX_FORMULA_NESTING = 64;
 

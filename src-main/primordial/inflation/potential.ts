@@ -14,6 +14,7 @@ import {
   sum,
   variable,
 } from '../formula/formula.ts';
+import { toText } from '../formula/print.ts';
 
 export interface Potential {
   /** A built-in prior's name, or the formula as it was typed. */
@@ -48,6 +49,12 @@ export const PRIORS = {
 export type PriorName = keyof typeof PRIORS;
 
 export const barePrior = (potential: Potential): Potential => ({ ...potential, modulation: number(0) });
+
+/** With every digit that is needed to set the same constants again. */
+export function priorText({ priorName, constants }: Potential): string {
+  const values = Object.entries(constants).map(([name, value]) => `${name} = ${toText(number(value), 8)}`);
+  return `the prior ${priorName}, with ${values.join(', ')}`;
+}
 
 /** V as a formula in x alone. */
 export const potentialFormula = ({ prior, constants, modulation }: Potential): Formula =>

@@ -9,6 +9,7 @@ import { messageOf, UserError } from '../../foundation/errors.ts';
 import { linspace } from '../../numerics/matrix.ts';
 import type { Formula } from '../../primordial/formula/formula.ts';
 import { formulaOfGenome } from '../../primordial/grammar.ts';
+import { priorText } from '../../primordial/inflation/potential.ts';
 import { type PrimordialSpectrum, xAt } from '../../primordial/spectrum.ts';
 import type { Replies } from '../api.ts';
 import type { Request } from '../requests.ts';
@@ -73,7 +74,7 @@ async function candidateOf({
   formula,
   table,
 }: Pick<Request<'score'>, 'formula' | 'table'>): Promise<
-  WrittenFormula & { spectrum(appraiser: Appraiser): PrimordialSpectrum }
+  WrittenFormula & { tensors?: boolean; spectrum(appraiser: Appraiser): PrimordialSpectrum }
 > {
   if (formula !== undefined && table === undefined) {
     const tree = await parsed(formula);
@@ -86,6 +87,7 @@ async function candidateOf({
   return {
     formula: table,
     latex: '',
+    tensors: rows.tensor?.some((power) => power > 0),
     spectrum: ({ judge }) => tabulatedSpectrum(rows, powerLawOf(judge.experiment.response.theory.cosmology)),
   };
 }
@@ -93,8 +95,8 @@ async function candidateOf({
 type WithSettings<Asked> = Omit<Asked, 'settings'> & { settings: Settings };
 
 export async function score(request: WithSettings<Request<'score'>>, desk: Desk): Promise<Replies['score']> {
-  const { spectrum, ...formula } = await candidateOf(request);
-  const plan = await planOf(request.settings, desk);
+  const { spectrum, tensors, ...formula } = await candidateOf(request);
+  const plan = { ...(await planOf(request.settings, desk)), tensors };
   const appraiser = await appraiserOf(plan, desk);
   const { fit, verdict } = verdictOn(appraiser.judge, vetted(appraiser, spectrum(appraiser)));
   const outside = Object.keys(plan.headings).find((id) => !Number.isFinite(verdict.deltaChi2[id]));
@@ -109,6 +111,7 @@ export async function score(request: WithSettings<Request<'score'>>, desk: Desk)
   const rows = [{ key: 'response', lead: ['linear response'], verdict }];
   if (exact) rows.push({ key: 'exact', lead: ['full CLASS'], verdict: { deltaChi2: exact } });
   const view = {
+    summary: plan.potential && `Against ${priorText(plan.potential)}.`,
     labels: plan.caveats,
     figures: [],
     tables: [verdictTable(['by'], rows, plan.headings), ...shiftTables(rows, () => 'shift')],
@@ -128,10 +131,16 @@ export async function spectrum(
   const { requireSolved } = await import('../../primordial/inflation/solve.ts');
   // Only fitted constants need the data.
   const prior = (settings.fitPrior && (await planOf(settings, desk)).potential) || (await priorOf(settings));
-  const { scalar, tensor, ns, r } = requireSolved({ ...prior, modulation: await parsed(formula) });
+  const { scalar, tensor, ...findings } = requireSolved({ ...prior, modulation: await parsed(formula) });
   const k = Array.from(
     linspace(Math.log(PRINTED_K.first), Math.log(PRINTED_K.last), PRINTED_K.count),
     Math.exp,
   ).with(0, PRINTED_K.first);
-  return { k, scalar: k.map(xAt).map((x) => scalar(x)), tensor: k.map(xAt).map((x) => tensor(x)), ns, r };
+  return {
+    k,
+    scalar: k.map(xAt).map((x) => scalar(x)),
+    tensor: k.map(xAt).map((x) => tensor(x)),
+    constants: prior.constants,
+    ...findings,
+  };
 }

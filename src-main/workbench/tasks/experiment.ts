@@ -19,11 +19,15 @@ export const dataOf = (
   digests?: Plan['digests'],
 ): DataSelection => selectData(libraryOf(desk), data, { digests, spectra, ellRange: ells });
 
-export const theoryOf = ({ settings, lastEll }: Pick<Plan, 'settings' | 'lastEll'>): Theory => ({
+export const theoryOf = ({
+  settings,
+  lastEll,
+  tensors,
+}: Pick<Plan, 'settings' | 'lastEll' | 'tensors'>): Theory => ({
   cosmology: { ...PLANCK_2018, ...settings.fiducial },
   halofit: settings.halofit,
   lastEll: theoryLastEll(lastEll),
-  tensors: settings.target === 'potential',
+  tensors: tensors || settings.target === 'potential',
 });
 
 const responses = recentlyMade<Response>(2);
@@ -32,7 +36,7 @@ export const responseOf = (theory: Theory, desk: Desk): Promise<Response> =>
   responses(theory, () => loadResponse(theory, placesIn(desk.home).cache, desk));
 
 export async function experimentOf(
-  plan: Pick<Plan, 'settings' | 'lastEll'>,
+  plan: Pick<Plan, 'settings' | 'lastEll' | 'tensors'>,
   data: DataSelection,
   desk: Desk,
 ): Promise<Experiment> {

@@ -23,7 +23,7 @@ export async function appraiserOf(plan: Plan, desk: Desk, data?: DataSelection):
       reference?.(),
     );
   return {
-    judge: await (data ? makeJudge() : judges([desk.home, plan.dataKey], makeJudge)),
+    judge: await (data ? makeJudge() : judges([desk.home, plan.dataKey, plan.tensors ?? false], makeJudge)),
     grammar,
     spectrumOf,
   };
