@@ -1,0 +1,45 @@
+// The two strategies on fresh mock skies at equal CPU time, and the recovery of features from outside the grammar.
+import { drawSky } from '../../src-main/fitness/sky.ts';
+import { Random } from '../../src-main/numerics/random.ts';
+import { evolve } from '../../src-main/search/chain.ts';
+import { resolveSettings } from '../../src-main/workbench/settings/resolve.ts';
+import { chainPlanOf } from '../../src-main/workbench/tasks/breed.ts';
+import { spaceOf } from '../../src-main/workbench/tasks/physics.ts';
+import { planOf } from '../../src-main/workbench/tasks/plan.ts';
+import { data, figure, freshSeed, home, LODHA, median, timed } from './command.ts';
+
+const SKIES = 50;
+const cpuSeconds = () => process.threadCpuUsage().user / 1e6;
+
+const seed = freshSeed();
+const [paper, memetic] = ['paper', 'memetic'].map((strategy) =>
+  resolveSettings({ preset: 'lodha2023', data, strategy }),
+);
+const space = await spaceOf(await planOf(paper, { home }), { home });
+const bestOf = (fitness, settings, stream) =>
+  evolve(fitness, chainPlanOf(settings, stream)).reduce((_, last) => last).scores[0];
+
+const margins = Array.from({ length: SKIES }, (_, sky) => {
+  const fitness = space.fitness({ sky: drawSky(space.model, Random.stream(seed, 'sky', sky)) });
+  const began = cpuSeconds();
+  const ours = bestOf(fitness, memetic, [seed, sky]);
+  const deadline = 2 * cpuSeconds() - began;
+  // The published algorithm gets whole chains, and may finish the one that it has begun.
+  let theirs = Infinity;
+  for (let chain = 0; cpuSeconds() < deadline; chain++)
+    theirs = Math.min(theirs, bestOf(fitness, paper, [seed, sky, chain]));
+  return theirs - ours;
+});
+console.log(
+  `Mocks of ${data}, seed ${seed}: memetic wins on ${margins.filter((margin) => margin > 0).length} of ${SKIES} skies, ` +
+    `by a median of ${figure(median(margins))} and at least ${figure(Math.min(...margins))} in chi2.`,
+);
+
+const { run } = timed(...LODHA, '--strategy', 'memetic', '--chains', 1, '--seed', seed).result;
+const { recoveries } = timed('validation', run, '--seeds', 1).result;
+console.log('Overlaps with each injected feature, at a signal-to-noise ratio of 12, on five skies:');
+console.table(
+  [...Map.groupBy(recoveries, ({ feature }) => feature).values()].map((own) =>
+    own.map(({ overlap }) => figure(overlap)),
+  ),
+);
