@@ -34,6 +34,11 @@ test.each([
   expect(build).toHaveBeenCalledTimes(2);
 });
 
+test('a damaged lock does not stop a build', async () => {
+  writeFileSync(join(folder, 'build.lock'), 'not what SQLite wrote'.repeat(100));
+  expect(await load()).toEqual(VALUE);
+});
+
 test('a failed build stores nothing and frees the folder', async () => {
   build.mockRejectedValueOnce(new Error('out of memory'));
   await expect(load()).rejects.toThrow('out of memory');
