@@ -51,10 +51,12 @@ export class Pool {
     this.#requireOpen();
     const task = ++this.#lastTask;
     this.#watchers.set(task, { stop, onProgress });
-    const pending = this.#started().run({ task, name, input, home: this.#home, stop: stop.cell });
+    const threads = this.#started();
+    const pending = threads.run({ task, name, input, home: this.#home, stop: stop.cell });
     this.#pending.add(pending);
     const reply = await pending
       .catch((cause: unknown) => {
+        this.#abandon(threads);
         throw new UserError(`A worker crashed (${messageOf(cause)}). If memory ran out, use fewer workers.`, {
           cause,
         });
@@ -75,6 +77,14 @@ export class Pool {
     for (const { stop } of this.#watchers.values()) stop?.raise();
     await Promise.allSettled(this.#pending);
     await this.#threads?.destroy();
+  }
+
+  /** Piscina does not replace a dead thread for the tasks in its queue, which would wait for ever. This fails them. */
+  #abandon(threads: Piscina<TaskMessage, TaskReply>): void {
+    if (threads !== this.#threads) return;
+    this.#threads = undefined;
+    // Afterwards, so that the crash is the first failure to be reported.
+    setImmediate(() => void threads.destroy());
   }
 
   #requireOpen(): void {

@@ -27,22 +27,23 @@ export function newHome() {
   return home;
 }
 
-/** Resolves to { code, stdout, stderr }. The promise's `child` can be signalled. */
-export function cli(home, args) {
+/**
+ * Resolves to { code, stdout, stderr }. The promise's `child` can be signalled. `through` is a command that is given
+ * ours to run, and `env` adds to the environment.
+ */
+export function cli(home, args, { through = [], env } = {}) {
+  const [command, ...words] = [...through, process.execPath, CLI_PATH, ...args.map(String)];
   const { promise, resolve } = Promise.withResolvers();
-  const options = { env: { ...process.env, PRIMORDIA_HOME: home }, maxBuffer: 2 ** 28 };
-  const child = execFile(
-    process.execPath,
-    [CLI_PATH, ...args.map(String)],
-    options,
-    (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+  const options = { env: { ...process.env, PRIMORDIA_HOME: home, ...env }, maxBuffer: 2 ** 28 };
+  const child = execFile(command, words, options, (error, stdout, stderr) =>
+    resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
   );
   return Object.assign(promise, { child });
 }
 
 /** What a command that must succeed prints with --json. */
-export async function cliJson(home, args) {
-  const { code, stdout, stderr } = await cli(home, [...args, '--json']);
+export async function cliJson(home, args, options) {
+  const { code, stdout, stderr } = await cli(home, [...args, '--json'], options);
   if (code !== 0) throw new Error(`primordia ${args.join(' ')} ended with ${code}:\n${stderr}`);
   return JSON.parse(stdout);
 }
