@@ -141,6 +141,17 @@ const PANELS = [
 /** Lensing is drawn in this unit. */
 const LENSING_UNIT = 1e-7;
 
+/** Takes in every line and most of the data. The noisiest multipoles would flatten all the rest. */
+function reachOf(series: Series[]): number {
+  const lines = series.flatMap((one) => (one.kind === 'line' ? one.y.map(Math.abs) : []));
+  const data = series.flatMap((one) =>
+    one.kind === 'points' ? one.y.map((y, i) => Math.abs(y) + (one.error?.[i] ?? 0)) : [],
+  );
+  const typical = data.sort((a, b) => a - b)[Math.floor(0.6 * data.length)];
+  const largest = lines.reduce((a, b) => Math.max(a, 1.1 * b), 0);
+  return Math.max(largest, Math.min(3 * typical, 1.05 * data[data.length - 1]));
+}
+
 export function residualFigures(
   judge: Judge,
   curves: Curve[],
@@ -184,11 +195,12 @@ export function residualFigures(
         y: rounded(x.map((ell) => (fit.spectra[spectrum][ell] - featureless[spectrum][ell]) / unit)),
       })),
     ];
+    const reach = low || isLensing ? undefined : reachOf(series);
     return {
       id: `residuals-${id}`,
       title,
       x: { label: isLensing ? 'multipole L' : 'multipole ℓ', scale: low || isLensing ? 'log' : 'linear' },
-      y: { label: isLensing ? '10⁷ Δ[L(L+1)]² C_L / 2π' : 'ΔD_ℓ [μK²]' },
+      y: { label: isLensing ? '10⁷ Δ[L(L+1)]² C_L / 2π' : 'ΔD_ℓ [μK²]', min: reach && -reach, max: reach },
       series,
     } satisfies Figure;
   });

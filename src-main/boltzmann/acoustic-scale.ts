@@ -10,6 +10,8 @@ const OMEGA_PHOTONS = 2.4728e-5;
 const NEUTRINO_SHARE = (7 / 8) * (4 / 11) ** (4 / 3);
 /** The mass, in eV, of neutrinos with Omega_nu h^2 = 1. */
 const CLOSING_MASS = 93.14;
+/** 3 rho_b / 4 rho_gamma per unit of omega_b a, rounded as in the definition of theta_MC, so that the two agree. */
+const BARYON_LOADING = 3e4;
 const NEWTON_STEPS = 8;
 
 const QUADRATURE = gaussLegendre(48);
@@ -45,7 +47,7 @@ export function lastScatteringOf({ omegaB, omegaCdm, H0, nEff, neutrinoMass }: C
   const slowness = (a: number): number =>
     1 /
     Math.sqrt(radiation + Math.hypot(oneNeutrino, omegaNu * a) + (omegaB + omegaCdm) * a + vacuum * a ** 4);
-  const soundSpeed = (a: number): number => 1 / Math.sqrt(3 + (9 * omegaB * a) / (4 * OMEGA_PHOTONS));
+  const soundSpeed = (a: number): number => 1 / Math.sqrt(3 * (1 + BARYON_LOADING * omegaB * a));
   return {
     soundHorizon: integral(0, scattering, (a) => soundSpeed(a) * slowness(a)),
     distance: integral(scattering, 1, slowness),

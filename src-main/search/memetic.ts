@@ -1,7 +1,7 @@
 // A population of local optima. A child loses some genes, is given new ones that fit its residual, and is polished.
 import { genomeLength, partOf, type Problem, type Refiner } from '../numerics/problem.ts';
 import type { Random } from '../numerics/random.ts';
-import { genomeAt, joined, picked, type Population, ranked } from './population.ts';
+import { genomeAt, joined, orderOf, picked, type Population, ranked } from './population.ts';
 import type { Strategy } from './strategy.ts';
 
 /** Proposals for one generation share a pass over the dictionary, which is what limits their speed. */
@@ -51,17 +51,23 @@ function areNeighbours(a: Float32Array, b: Float32Array): boolean {
   return chi2 < NICHE_CHI2;
 }
 
-/** The best of each niche, and then the best of the crowded-out if places remain. */
-function survivorsOf(candidates: Population, size: number, refiner: Refiner): Population {
-  const signatures = refiner.signatures(
-    Array.from(candidates.scores, (_, rank) => genomeAt(candidates, rank)),
-  );
-  const [leaders, followers]: number[][] = [[], []];
-  for (let rank = 0; rank < signatures.length && leaders.length < size; rank++) {
-    const crowded = leaders.some((leader) => areNeighbours(signatures[leader], signatures[rank]));
-    (crowded ? followers : leaders).push(rank);
+/** The best of each niche, and then the best of the crowded-out if places remain. Parents have met one another before. */
+function survivorsOf(parents: Population, children: Population, refiner: Refiner): Population {
+  const everyone = joined(parents, children);
+  const { scores } = everyone;
+  const size = parents.scores.length;
+  const signatures = refiner.signatures(Array.from(scores, (_, one) => genomeAt(everyone, one)));
+  const [leaders, newLeaders, followers]: number[][] = [[], [], []];
+  for (const one of orderOf(scores)) {
+    const rivals = one < size ? newLeaders : leaders;
+    if (rivals.some((rival) => areNeighbours(signatures[rival], signatures[one]))) {
+      followers.push(one);
+      continue;
+    }
+    leaders.push(one);
+    if (one >= size) newLeaders.push(one);
   }
-  return ranked(picked(candidates, [...leaders, ...followers].slice(0, size)));
+  return ranked(picked(everyone, [...leaders, ...followers].slice(0, size)));
 }
 
 export const memeticStrategy =
@@ -81,7 +87,7 @@ export const memeticStrategy =
     refiner.propose(children, vacancies, random);
     refiner.polish(children);
 
-    const next = survivorsOf(ranked(joined(parents, evaluate(genomes))), parents.scores.length, refiner);
+    const next = survivorsOf(parents, evaluate(genomes), refiner);
     const best = Math.min(next.scores[0], Number.MAX_VALUE);
     const state: MemeticState =
       before && best >= before.record - PROGRESS_CHI2

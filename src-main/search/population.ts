@@ -51,14 +51,12 @@ export function firstOf({ genomes, scores }: Population, count: number): Populat
   };
 }
 
-/** Best first, and invalid last. Ties keep their order. */
-export function ranked(population: Population): Population {
-  const { scores } = population;
+/** Positions, best first and invalid last. Ties keep their order. */
+export function orderOf(scores: Float32Array): number[] {
   const order: number[] = [];
   for (let i = 0; i < scores.length; i++) order.push(i);
   // Two invalid scores differ by NaN, which a comparator treats as a tie.
-  return picked(
-    population,
-    order.sort((a, b) => scores[a] - scores[b]),
-  );
+  return order.sort((a, b) => scores[a] - scores[b]);
 }
+
+export const ranked = (population: Population): Population => picked(population, orderOf(population.scores));
