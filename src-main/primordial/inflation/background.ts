@@ -151,7 +151,7 @@ export class Background {
       if (!(u > 0)) return Number.isNaN(u) ? 'not-positive' : 'trapped';
       // epsilon = 3 would take infinite kinetic energy. Short of that, it may pass 1 before the pivot.
       if (u * u >= 6) return 'inflation-ends';
-      if (x < 0) this.pivotIndex = n;
+      if (x < 0 && expansion === 0) this.pivotIndex = n;
       else {
         expansion += b * (1 - 0.5 * u * u);
         this.inflationEnded = u * u > 2;

@@ -13,6 +13,7 @@ export const OBSERVED_WAVENUMBERS = [1e-4, 0.3] as const;
 /** How far past the pivot the field is followed to find the end of inflation. */
 export const MAX_EFOLDS_LEFT = 200;
 const CONTINUATION_STEP = 0.01;
+const PLUNGING_ETA = -1000;
 
 /** In reduced Planck units, and at the pivot unless said otherwise. */
 export interface InflationDiagnostics {
@@ -46,6 +47,11 @@ function continuationOf(landscape: Landscape): Pick<InflationDiagnostics, 'fate'
   const path = new Background(CONTINUATION_STEP, 2 * MAX_EFOLDS_LEFT);
   const reason = path.follow(landscape, RUN_UP - REPORTING.leastSpan[0], MAX_EFOLDS_LEFT);
   const efoldsLeft = (path.length - 1 - path.pivotIndex) * path.step;
+  // A small field falls off its hill within a few steps, too quickly for them to catch epsilon passing 1.
+  const hasPlunged = path.curvature
+    .subarray(path.pivotIndex, path.length)
+    .some((etaV) => etaV < PLUNGING_ETA);
+  if (reason && hasPlunged) return { fate: 'inflation-ends', efoldsLeft };
   if (reason === 'trapped' || reason === 'not-positive') return { fate: reason, efoldsLeft };
   return path.inflationEnded || reason === 'inflation-ends'
     ? { fate: 'inflation-ends', efoldsLeft }

@@ -12,6 +12,8 @@ const SHORTEST_RUN_UP = 0.75;
 const MAX_ATTEMPTS = 5;
 /** The least freezing, in e-folds, that is accepted if inflation ends. */
 const SHORTEST_FREEZING = 1.2;
+/** -dln(u)/dN over the last e-fold that is followed. */
+const FASTEST_SLOWING = 0.75;
 const MAX_EFOLDS = 60;
 /** Two polarisations, each with h = 2 v / a. */
 const TENSOR_FACTOR = 8;
@@ -60,11 +62,18 @@ export class InflationSolver {
       if (!(time[background.length - STENCIL_REACH - 1] - pivotTime > latest + SHORTEST_FREEZING)) {
         return 'inflation-ends';
       }
+      if (!isFreezing(background)) return 'not-frozen';
       // Slow roll only estimated the start. A field that came faster has to be started further back.
       if (Math.max(time[0] + SHORTEST_RUN_UP, time[STENCIL_REACH]) < pivotTime - earliest) return undefined;
     }
     return 'no-past';
   }
+}
+
+/** If u fell as fast as a^(-3/2), the curvature perturbation would go on growing outside the horizon. */
+function isFreezing({ step, length, speed }: Background): boolean {
+  const steps = Math.min(length - 1, Math.round(1 / step));
+  return speed[length - 1] > speed[length - 1 - steps] * Math.exp(-FASTEST_SLOWING * steps * step);
 }
 
 function isPositive(values: Float64Array): boolean {

@@ -8,6 +8,8 @@ export const UNPHYSICAL = {
     'The field stops in a dip of the potential, so its perturbations have no spectrum. Weaken the term that makes the dip.',
   'inflation-ends':
     'Inflation ends before the smallest scales have left the horizon. Flatten the potential, or set phiCMB further from the end.',
+  'not-frozen':
+    'The field is braking so hard after the smallest scales have left the horizon that their perturbations do not freeze. Weaken the term that flattens the potential there.',
   stalls: 'The field all but stops before it reaches phiCMB. Weaken the term that flattens the potential.',
   unresolved:
     'The spectrum does not converge: the potential has a kink, a jump, a pole or a ripple faster than about 2000 per e-fold. Smooth it, with tanh in place of sign or abs.',

@@ -99,6 +99,15 @@ describe('the spectra of a potential', () => {
     expect(ripple / ((3 * 2e-8 * 15000 ** 2 * Math.sqrt(2 * Math.PI)) / omega ** 1.5)).toBeCloseTo(1, 1);
   });
 
+  it('end a small field, which falls off its hill at once, where a larger one of the same shape ends', () => {
+    const [large, small] = [1, 0.01].map((mu) =>
+      requireSolved(potential('V0 (1 - (phi/mu)^4)', '0', { V0: 1e-20, mu, phiCMB: 0.04 * mu * mu })),
+    );
+    expect(small.ns).toBeCloseTo(large.ns, 4);
+    expect(small.diagnostics.fate).toBe('inflation-ends');
+    expect(Math.abs(small.diagnostics.efoldsLeft - large.diagnostics.efoldsLeft)).toBeLessThan(1);
+  });
+
   it('come with the e-folds left and the slow-roll parameters', () => {
     const { diagnostics } = requireSolved(potential('quadratic'));
     expect(diagnostics.epsilonV).toBeCloseTo(2 / 15.616 ** 2, 9);
@@ -116,6 +125,7 @@ describe('a potential without a spectrum', () => {
     ['x', 'no-past'],
     ['x^2', 'trapped'],
     ['-x', 'inflation-ends'],
+    ['1.2e-6 exp(53 x)', 'not-frozen'],
     ['1e-5 abs(x + 0.05)', 'unresolved'],
     ['1e-6 sign(x + 0.05)', 'unresolved'],
   ])('gets a reason: %s is %s', (modulation, reason) => {
