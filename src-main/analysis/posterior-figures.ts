@@ -31,7 +31,9 @@ function spanOf(posterior: Posterior, axis: number): Span {
   const { label, low, high } = posterior.parameters[axis];
   const [first, last] = quantilesOf(marginalOf(posterior, axis), [0.002, 0.998]);
   const margin = 0.15 * (last - first) || 0.01 * (high - low);
-  return { label, min: Math.max(low, first - margin), max: Math.min(high, last + margin) };
+  // A prior ends on a round number, whose label would run into the next panel.
+  const inset = 1e-3 * margin;
+  return { label, min: Math.max(low + inset, first - margin), max: Math.min(high - inset, last + margin) };
 }
 
 /** Row by row in y. What would be smoothed past an edge is reflected, since an edge may be the prior's. */
