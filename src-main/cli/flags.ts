@@ -67,15 +67,15 @@ async function readSettingsFile(path: string): Promise<Flags> {
   let content: unknown;
   try {
     if ((await stat(path)).size > MOST_SETTINGS_BYTES) throw new Error('it is over 1 MB');
-    content =
-      parse(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)), { logLevel: 'error' }) ??
-      {};
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+    // Text pasted from a page or a PDF has no-break spaces, which YAML does not take for spaces.
+    content = parse(text.replace(/\r\n?/g, '\n').replace(/\p{Zs}/gu, ' '), { logLevel: 'error' });
   } catch (error) {
     throw new UserError(
       `Cannot read the settings in ${path}: ${messageOf(error).split('\n')[0].replace(/[:.]$/, '')}.`,
     );
   }
-  if (typeof content !== 'object' || Array.isArray(content)) {
+  if (content === null || typeof content !== 'object' || Array.isArray(content)) {
     throw new UserError(`${path} must hold one setting a line, such as "chains: 8".`);
   }
   // An export's manifest holds the run's settings under this key.
