@@ -26,7 +26,7 @@ const [LEAST_HEADROOM, MOST_HEADROOM, PLAIN_RIPPLE] = [0.75, 1.3, 0.01];
 /** The spectrum of a step or a bump of width 1 / b has fallen by 1e-4 at this multiple of b. */
 const LOCAL_BANDWIDTH = 6;
 /** Smooth genes that drive |U| past this are far from slow roll, and are solved again at the bandwidth below. */
-const STRONG_PUMP = 3;
+const STRONG_PUMP = 30;
 const VIOLENT_BANDWIDTH = 16;
 /** A fast feature acts on a mode at least this many e-folds before it leaves the horizon. */
 const RESONANCE_LEAD = 2;
