@@ -1,5 +1,6 @@
 // Also runs in the window, which saves single tables and figures: nothing here may need Node.
 import { stringify } from 'csv-stringify/browser/esm/sync';
+import { subscriptParts } from '../presentation/chart-text.ts';
 import {
   cellText,
   type Cell,
@@ -98,6 +99,11 @@ const LATEX = new Map<string, string>([
 const latexText = (text: string): string =>
   [...text.replace(/[\s\p{Cc}]+/gu, ' ')].map((character) => LATEX.get(character) ?? character).join('');
 
+const latexHeading = (label: string): string =>
+  subscriptParts(label)
+    .map((part, i) => (i % 2 ? `\\textsubscript{${latexText(part)}}` : latexText(part)))
+    .join('');
+
 export function tableLatex({ title, caption, columns, rows }: Table, labels: string[]): string {
   const line = (cells: string[]): string => `    ${cells.join(' & ')} \\\\`;
   const cellOf = (cell: Cell, index: number): string => {
@@ -118,7 +124,7 @@ export function tableLatex({ title, caption, columns, rows }: Table, labels: str
     `  \\caption{${latexText(sentences.join(' '))}}`,
     `  \\begin{tabular}{${alignment.join('')}}`,
     '    \\hline',
-    line(columns.map(({ label }) => latexText(label))),
+    line(columns.map(({ label }) => latexHeading(label))),
     '    \\hline',
     ...rows.map(({ cells }) => line(cells.map(cellOf))),
     '    \\hline',

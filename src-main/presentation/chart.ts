@@ -6,6 +6,7 @@ import { rulerOf, type Ruler } from './chart-axis.ts';
 import { CORNER_MARGINS } from './chart-corner.ts';
 import { ICON, iconOf, legendOf, type LegendEntry } from './chart-legend.ts';
 import { frameMark, marksOf, type Frame } from './chart-marks.ts';
+import { printable, subscriptParts } from './chart-text.ts';
 import { colourOf, THEMES, type Theme } from './chart-theme.ts';
 import type { Figure, Series } from './view.ts';
 
@@ -30,8 +31,6 @@ const LEGEND = { textIndent: ICON.width + 5, gap: 14, row: 16 };
 const NOTE_LINE = 13;
 export const TITLE_HEIGHT = 26;
 
-/** XML has no way to write control characters. */
-const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]+/gu, ' ');
 const widthOf = (text: string, size: number): number => format.getTextRect(text, `${size}px ${FONT}`).width;
 
 /** Breaks items into rows no wider than `room`. */
@@ -97,7 +96,11 @@ export function frameOf(figure: Figure, layout: ChartLayout): Frame {
 
 /** D_ℓ and n_s, in ECharts' markup; which is kept off for a name with braces of its own. */
 const withSubscripts = (name: string): string =>
-  /[{}]/.test(name) ? name : name.replace(/(?<=\p{L})_([\p{L}\d*]+)/gu, '{lowered|$1}');
+  /[{}]/.test(name)
+    ? name
+    : subscriptParts(name)
+        .map((part, i) => (i % 2 ? `{lowered|${part}}` : part))
+        .join('');
 
 function axisOption(name: string, ruler: Ruler, nameGap: number, ink: string): object {
   const tickAt = (at: number): Ruler['ticks'][number] =>

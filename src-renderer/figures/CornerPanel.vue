@@ -24,7 +24,10 @@ onBeforeUnmount(() => observer.disconnect());
     <div
       ref="host"
       class="sheet"
-      :style="{ height: `${sheet?.height ?? 0}px`, maxWidth: `${260 * Math.sqrt(2 * figures.length)}px` }"
+      :style="{
+        height: `${sheet?.height ?? 0}px`,
+        maxWidth: `${Math.max(620, 150 * Math.sqrt(2 * figures.length))}px`,
+      }"
     >
       <FigureChart
         v-for="{ figure, left, top, layout } in sheet?.panels"

@@ -1,25 +1,33 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
-import type { Figure } from '../../src-main/presentation/view.ts';
+import type { Figure, Series } from '../../src-main/presentation/view.ts';
 import PopMenu from '../components/PopMenu.vue';
+import SymbolText from '../components/SymbolText.vue';
 import FigureChart from './FigureChart.vue';
 import { waysToSaveFigures } from './save.ts';
 import SeriesLegend from './SeriesLegend.vue';
 import { zoomed, type Zoom } from './zoom.ts';
 
 /** The series named in `shared` are in the view's own legend. */
-const { figure, shared } = defineProps<{
+const { figure, shared, front } = defineProps<{
   figure: Figure;
   labels: string[];
   shared: Set<string | undefined>;
   highlight?: string;
+  front?: string;
 }>();
 const hidden = defineModel<string[]>('hidden', { required: true });
 const zoom = shallowRef<Zoom>();
 const enlarged = ref(false);
+const isFront = ({ key }: Series): number => Number(key !== undefined && key === front);
 const shown = computed(() =>
   zoomed(
-    { ...figure, series: figure.series.filter(({ name = '' }) => !hidden.value.includes(name)) },
+    {
+      ...figure,
+      series: figure.series
+        .filter(({ name = '' }) => !hidden.value.includes(name))
+        .sort((a, b) => isFront(b) - isFront(a)),
+    },
     zoom.value,
   ),
 );
@@ -38,7 +46,7 @@ const own = computed(() => figure.series.filter(({ name }) => !shared.has(name))
     </div>
     <SeriesLegend v-model:hidden="hidden" :series="own" />
     <FigureChart :figure="shown" :highlight @zoom="zoom = $event && { ...zoom, ...$event }" />
-    <figcaption v-if="figure.caption" class="muted small">{{ figure.caption }}</figcaption>
+    <figcaption v-if="figure.caption" class="muted small"><SymbolText :text="figure.caption" /></figcaption>
   </figure>
 </template>
 

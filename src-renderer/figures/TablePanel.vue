@@ -3,6 +3,7 @@ import { computed, ref } from 'vue';
 import { cellText, type Cell, type Table } from '../../src-main/presentation/view.ts';
 import PopMenu from '../components/PopMenu.vue';
 import SortHeading from '../components/SortHeading.vue';
+import SymbolText from '../components/SymbolText.vue';
 import { PAGE_OF_ROWS, useSorting } from '../composables/sorting.ts';
 import { withMinus } from '../format.ts';
 import { waysToSaveTable } from './save.ts';
@@ -61,7 +62,7 @@ function textOf(cell: Cell, column: number): string {
               :column="i"
               :class="{ number: numeric[i] }"
             >
-              {{ label }}
+              <SymbolText :text="label" />
             </SortHeading>
           </tr>
         </thead>
@@ -95,11 +96,14 @@ function textOf(cell: Cell, column: number): string {
         Show more of the {{ rows.length }} rows
       </button>
     </div>
-    <p v-if="table.caption" class="muted small">{{ table.caption }}</p>
+    <p v-if="table.caption" class="muted small"><SymbolText :text="table.caption" /></p>
   </section>
 </template>
 
 <style scoped>
+.number + :not(.number) {
+  padding-left: 20px;
+}
 section {
   padding-top: 8px;
 }

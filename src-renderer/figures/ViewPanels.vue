@@ -19,6 +19,8 @@ const {
   leadingTables?: number;
   shownLabels?: string[];
   selected?: string[];
+  /** The key of the series to draw over the others. */
+  front?: string;
 }>();
 defineEmits<{ toggle: [key: string] }>();
 
@@ -66,6 +68,7 @@ const isOfChains = ({ rows }: Table): boolean =>
             v-model:hidden="hidden"
             :figure
             :shared
+            :front
             :labels="view.labels"
             :highlight="pointedAt && colours.has(pointedAt) ? pointedAt : undefined"
           />

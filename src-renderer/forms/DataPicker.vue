@@ -1,17 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { useWorkspace } from '../stores/workspace.ts';
+import { isSearchable } from './usable-data.ts';
 
 const chosen = defineModel<string[]>({ required: true });
 const workspace = useWorkspace();
-const asked = new Set<string>();
+/** Names stay on offer once they have been asked for, so that unticking one can be undone. */
+const asked = new Set(['simulated']);
 
 /** The sets that can be used, and any others that a preset has asked for. */
 const options = computed(() => {
   for (const id of chosen.value) asked.add(id);
-  const known = workspace.datasets.filter(
-    ({ id, state }) => state === 'installed' || id === 'simulated' || asked.has(id),
-  );
+  const known = workspace.datasets.filter((set) => isSearchable(set) || asked.has(set.id));
   const groups = [...asked].filter((id) => !known.some((set) => set.id === id));
   return [
     ...groups.map((id) => ({ id, title: id, note: undefined })),

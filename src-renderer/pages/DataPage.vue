@@ -10,7 +10,7 @@ import { useAction } from '../composables/action.ts';
 import { sizeText } from '../format.ts';
 import ForecastDialog from '../forms/ForecastDialog.vue';
 import MockDialog from '../forms/MockDialog.vue';
-import { PLANCK_2018, usableData } from '../forms/usable-data.ts';
+import { isSearchable, PLANCK_2018, usableData } from '../forms/usable-data.ts';
 import { useWorkspace } from '../stores/workspace.ts';
 
 const workspace = useWorkspace();
@@ -88,10 +88,7 @@ async function add(path: string): Promise<void> {
         >
           Download <span v-if="set.downloadSize" class="muted">{{ sizeText(set.downloadSize) }}</span>
         </button>
-        <RouterLink
-          v-if="set.state === 'installed'"
-          class="button"
-          :to="{ path: '/new', query: { data: set.id } }"
+        <RouterLink v-if="isSearchable(set)" class="button" :to="{ path: '/new', query: { data: set.id } }"
           >Search…</RouterLink
         >
         <button v-if="set.state !== 'missing'" @click="removing = set.id">Remove…</button>

@@ -28,7 +28,7 @@ function reset(): void {
     (original && { ...original.settings, name: `${original.name} (copy)` }) ?? {
       data: usableData(workspace.datasets) ?? ['simulated'],
     };
-  values.value = { ...defaultsOf(fields), ...start, ...(data && { data: [data] }) };
+  values.value = { ...defaultsOf(fields), name: values.value.name, ...start, ...(data && { data: [data] }) };
 }
 watch([preset, () => from, () => data], reset, { immediate: true });
 
@@ -115,7 +115,7 @@ async function create(): Promise<void> {
 
 <style scoped>
 .split {
-  grid-template-columns: 230px minmax(0, 1000px);
+  grid-template-columns: 262px minmax(0, 1000px);
 }
 form {
   padding-bottom: 12px;

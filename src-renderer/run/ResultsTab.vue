@@ -63,7 +63,12 @@ watchEffect((onCleanup) => {
     />
   </div>
   <ReplyFrame v-slot="{ value }" :reply="view" waiting="Drawing the run">
-    <ViewPanels class="under-toolbar" :view="value" :shown-labels="headlineLabels(run)" />
+    <ViewPanels
+      class="under-toolbar"
+      :front="`${run.run}:${winner.chain}`"
+      :view="value"
+      :shown-labels="headlineLabels(run)"
+    />
   </ReplyFrame>
 </template>
 

@@ -13,7 +13,7 @@ export const useAppearance = defineStore('appearance', () => {
   );
   watchEffect(() => {
     localStorage.setItem('theme', choice.value);
-    document.documentElement.style.colorScheme = theme.value;
+    document.documentElement.dataset.theme = theme.value;
   });
   return { choice, theme };
 });

@@ -53,6 +53,15 @@ test('the page has no Node, runs no inline script, and has its messages checked'
   await expect.poll(() => faults.splice(0).join()).toContain('Content Security');
 });
 
+test('the theme can be chosen against the system', async () => {
+  const brightness = () =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  await page.getByLabel('Theme').selectOption('dark');
+  await expect.poll(brightness).toBeLessThan(50);
+  await page.getByLabel('Theme').selectOption('light');
+  await expect.poll(brightness).toBeGreaterThan(200);
+});
+
 test('a folder with no data says so', async () => {
   await app.evaluate(
     ({ dialog }, path) => void (dialog.showOpenDialog = async () => ({ filePaths: [path] })),
