@@ -5,7 +5,7 @@ import { cached, cacheKey } from './cache.ts';
 import { lensedSpectraIn, runClass } from './class-process.ts';
 import { primordialTable, tableText } from './primordial-table.ts';
 import type { AngularSpectra } from './spectra.ts';
-import { baselineParameters, classParameters, type Theory } from './theory.ts';
+import { baselineParameters, tabulatedParameters, type Theory } from './theory.ts';
 
 const STAGE = 'Running CLASS';
 
@@ -20,11 +20,7 @@ export async function exactSpectra(
     return lensedSpectraIn(results, theory.lastEll);
   }
   const tensor = theory.tensors ? primordial.tensor : undefined;
-  const parameters = {
-    ...classParameters({ ...theory, tensors: tensor !== undefined }, 'converged'),
-    Pk_ini_type: 'external_Pk',
-    command: 'cat -',
-  };
+  const parameters = tabulatedParameters({ ...theory, tensors: tensor !== undefined }, 'cat -');
   const input = tableText(primordialTable({ scalar: primordial.scalar, tensor }));
   return lensedSpectraIn(await runClass({ stage: STAGE, parameters, input }, supervision), theory.lastEll);
 }

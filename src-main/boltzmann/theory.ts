@@ -142,3 +142,10 @@ export const baselineParameters = (theory: Theory, precision: Precision = 'conve
   A_s: theory.cosmology.As,
   n_s: theory.cosmology.ns,
 });
+
+/** CLASS's whole input for the table of P(k) that a shell command prints. */
+export const tabulatedParameters = (theory: Theory, command: string): ClassParameters => ({
+  ...classParameters(theory, 'converged'),
+  Pk_ini_type: 'external_Pk',
+  command,
+});

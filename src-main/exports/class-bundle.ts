@@ -1,4 +1,4 @@
-import { classParameters } from '../boltzmann/theory.ts';
+import { tabulatedParameters } from '../boltzmann/theory.ts';
 import { continuationOf, headerOf } from './annotations.ts';
 import { barePowerTable, hasTensors, type Role, rolesOf } from './spectra.ts';
 import type { ExportFile, ExportFormat, ExportSubject } from './subject.ts';
@@ -13,9 +13,7 @@ function filesFor(subject: ExportSubject, { model, suffix, name }: Role): Export
     "Keep the settings for precision: CLASS's defaults alias ripples.",
   ];
   const parameters = {
-    ...classParameters({ ...model.theory, tensors: hasTensors(model) }, 'converged'),
-    Pk_ini_type: 'external_Pk',
-    command: `cat ${table}`,
+    ...tabulatedParameters({ ...model.theory, tensors: hasTensors(model) }, `cat ${table}`),
     root: `class${suffix}_output`,
   };
   const settings = Object.entries(parameters).map(([key, value]) => `${key} = ${value}\n`);
