@@ -22,6 +22,13 @@ export interface TaskControls {
   onProgress?: (progress: Progress) => void;
 }
 
+export interface PoolOptions {
+  /** Above 1, a thread that waits for CLASS or a download answers other requests meanwhile. */
+  concurrentTasksPerWorker?: number;
+  /** How far the threads' priority is lowered. */
+  niceIncrement?: number;
+}
+
 /** Beside this file, as source or as a bundle. */
 const WORKER_PATH = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
 
@@ -29,18 +36,17 @@ const WORKER_PATH = join(import.meta.dirname, `worker${extname(import.meta.filen
 export class Pool {
   readonly size: number;
   readonly #home: string;
-  readonly #tasksAtOnce: number;
+  readonly #options: PoolOptions;
   readonly #watchers = new Map<number, TaskControls>();
   readonly #pending = new Set<Promise<unknown>>();
   #threads?: Piscina<TaskMessage, TaskReply>;
   #lastTask = 0;
   #closed = false;
 
-  /** With `tasksAtOnce` above 1, a thread that waits for CLASS or a download answers other requests meanwhile. */
-  constructor(home: string, size: number, tasksAtOnce = 1) {
+  constructor(home: string, size: number, options: PoolOptions = {}) {
     this.#home = home;
     this.size = size;
-    this.#tasksAtOnce = tasksAtOnce;
+    this.#options = options;
   }
 
   async run<Name extends TaskName>(
@@ -99,7 +105,7 @@ export class Pool {
       filename: WORKER_PATH,
       minThreads: 0,
       maxThreads: this.size,
-      concurrentTasksPerWorker: this.#tasksAtOnce,
+      ...this.#options,
       idleTimeout: Infinity,
       atomics: 'disabled',
     });

@@ -18,6 +18,8 @@ import { defaultHome, placesIn, type RunStore } from './workspace.ts';
 
 /** OpenBLAS limits how many threads may call it at once. */
 export const MOST_WORKERS = 48;
+/** A search on every core gives way to the window that shows it. */
+const YIELDING_NICENESS = 10;
 const REQUESTS_AT_ONCE = 32;
 const POLL_MILLISECONDS = 300;
 
@@ -105,16 +107,19 @@ const explaining = (api: Api, path: string): Api =>
 export function openWorkbench({
   home = defaultHome(),
   workers: size = availableParallelism(),
-}: { home?: string; workers?: number } = {}): Workbench {
+  yielding = false,
+}: { home?: string; workers?: number; yielding?: boolean } = {}): Workbench {
   const places = placesIn(home);
   const store: RunStore = new Store(places.database);
   const announcer = new Announcer();
   const parts: SchedulerParts = {
     store,
     locks: new RunLocks(places.locks),
-    workers: new Pool(home, Math.min(size, MOST_WORKERS)),
+    workers: new Pool(home, Math.min(size, MOST_WORKERS), {
+      niceIncrement: yielding ? YIELDING_NICENESS : 0,
+    }),
     // A thread of their own, so that requests from a person never queue behind a search.
-    assistant: new Pool(home, 1, REQUESTS_AT_ONCE),
+    assistant: new Pool(home, 1, { concurrentTasksPerWorker: REQUESTS_AT_ONCE }),
     announce: (event) => announcer.announce(event),
   };
   const scheduler = new Scheduler(parts);
