@@ -1,4 +1,4 @@
-import { BRIDGE_NAME, ROUTES, type Bridge } from '../src-main/server/bridge.ts';
+import { BRIDGE_NAME, ROUTES, withPlainArrays, type Bridge } from '../src-main/server/bridge.ts';
 import type { Replies } from '../src-main/workbench/api.ts';
 import type { Method, Request } from '../src-main/workbench/requests.ts';
 
@@ -38,7 +38,11 @@ function httpBridge(): Bridge {
   };
 }
 
-export const bridge: Bridge = Reflect.get(window, BRIDGE_NAME) ?? httpBridge();
+const desktop: Bridge | undefined = Reflect.get(window, BRIDGE_NAME);
+
+export const bridge: Bridge = desktop
+  ? { ...desktop, request: (method, request) => desktop.request(method, request).then(withPlainArrays) }
+  : httpBridge();
 
 export async function ask<Name extends Method>(method: Name, request: Request<Name>): Promise<Replies[Name]> {
   // Vue's proxies cannot cross the bridge.

@@ -14,7 +14,7 @@ function closeBeforeQuitting(workbench: Workbench): void {
 }
 
 async function start(): Promise<void> {
-  const workbench = openWorkbench({});
+  const workbench = openWorkbench({ yielding: true });
   closeBeforeQuitting(workbench);
   await app.whenReady();
   await openWindow(workbench);

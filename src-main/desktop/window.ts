@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, dialog, Menu, nativeTheme, protocol, session, shell } from 'electron';
 import * as z from 'zod';
-import { CHANNELS, PICKS } from '../server/bridge.ts';
+import { CHANNELS, PICKS, withTypedArrays } from '../server/bridge.ts';
 import { dispatch } from '../server/dispatch.ts';
 import { pageFile } from '../server/page.ts';
 import type { Workbench } from '../workbench/api.ts';
@@ -23,7 +23,9 @@ function confineSession(): void {
 
 function connect(window: BrowserWindow, workbench: Workbench): void {
   const { webContents } = window;
-  webContents.ipc.handle(CHANNELS.request, (_, method, request) => dispatch(workbench.api, method, request));
+  webContents.ipc.handle(CHANNELS.request, (_, method, request) =>
+    dispatch(workbench.api, method, request).then(withTypedArrays),
+  );
   webContents.ipc.handle(CHANNELS.pick, async (_, what) => {
     const isFile = z.enum(PICKS).parse(what) === 'file';
     const { filePaths } = await dialog.showOpenDialog(window, {

@@ -15,12 +15,19 @@ export interface Picture {
   svg: string;
 }
 
+/** Without a screen ECharts can only guess at the width of a Greek letter, so SVG sets the subscripts itself. */
+const lower = (subscript: string): string => `\uE000${subscript}\uE001`;
+const LOWERED = /\uE000([^\uE001]*)\uE001([^\uE000<]*)/g;
+
 function rendered(option: EChartsCoreOption, { width, height }: ChartLayout): string {
   const chart = init(null, null, { renderer: 'svg', ssr: true, width, height });
   try {
     chart.setOption({ ...option, backgroundColor: '#fff' });
     // The style sheet holds only rules for hovering.
-    return chart.renderToSVGString().replace(/<style[^]*?<\/style>/, '');
+    return chart
+      .renderToSVGString()
+      .replace(/<style[^]*?<\/style>/, '')
+      .replace(LOWERED, '<tspan dy="3" font-size="9">$1</tspan><tspan dy="-3">$2</tspan>');
   } finally {
     chart.dispose();
   }
@@ -28,7 +35,7 @@ function rendered(option: EChartsCoreOption, { width, height }: ChartLayout): st
 
 /** Dark on white, with its title and its labels. */
 export function svgOf(figure: Figure, labels: string[]): string {
-  const layout = { ...PAPER, labels };
+  const layout = { ...PAPER, labels, lower };
   return rendered(chartOption(figure, 'light', layout), layout);
 }
 
@@ -37,7 +44,7 @@ function cornerSvgOf(figures: Figure[], labels: string[]): string {
   const sheet = { width: CORNER_WIDTH, height: TITLE_HEIGHT + height, labels };
   sheet.height += notesHeight(sheet);
   const drawn = panels.map(({ figure, left, top, layout }) =>
-    rendered(chartOption(figure, 'light', layout), layout).replace(
+    rendered(chartOption(figure, 'light', { ...layout, lower }), layout).replace(
       '<svg ',
       `<svg x="${left}" y="${TITLE_HEIGHT + top}" `,
     ),

@@ -19,14 +19,18 @@ export interface ChartLayout {
   labels?: string[];
   /** Series that belong to other table rows than this one are dimmed. */
   highlight?: string;
+  /** Marks a subscript, for a renderer that can set one itself. */
+  lower?: (subscript: string) => string;
   /** For a panel of a corner plot: the edges of the sheet that it lies on. */
   outer?: { left: boolean; bottom: boolean };
 }
 
 export const PAPER: ChartLayout = { width: 640, height: 420 };
 
-/** All of a width, so that a layout measured in one fits the others. */
+/** Nearly of a width, so that a layout measured in one fits the others. */
 const FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans Condensed', sans-serif";
+/** Whoever opens an SVG may have the widest of them. */
+const FONT_SPREAD = 1.1;
 const LEGEND = { textIndent: ICON.width + 5, gap: 14, row: 16 };
 const NOTE_LINE = 13;
 export const TITLE_HEIGHT = 26;
@@ -54,7 +58,7 @@ function noteLines({ labels = [], width }: ChartLayout): string[] {
 }
 
 const entryWidth = ({ text }: LegendEntry): number =>
-  LEGEND.textIndent + widthOf(printable(text), 11) + LEGEND.gap;
+  LEGEND.textIndent + FONT_SPREAD * widthOf(printable(text), 11) + LEGEND.gap;
 const legendRows = ({ series }: Figure, width: number): LegendEntry[][] =>
   wrap(legendOf(series), entryWidth, width + LEGEND.gap);
 
@@ -94,30 +98,28 @@ export function frameOf(figure: Figure, layout: ChartLayout): Frame {
   return { left, top, width, height, y, x: rulerOf(figure, 'x', Math.max(2.5, width / 85)) };
 }
 
-/** D_ℓ and n_s, in ECharts' markup; which is kept off for a name with braces of its own. */
-const withSubscripts = (name: string): string =>
-  /[{}]/.test(name)
-    ? name
-    : subscriptParts(name)
-        .map((part, i) => (i % 2 ? `{lowered|${part}}` : part))
-        .join('');
+/** An axis's name, in smaller type if it is longer than `room`. */
+function nameOption(name: string, room: number, color: string, { lower }: ChartLayout): object {
+  const parts = subscriptParts(printable(name));
+  const fontSize = Math.max(8, Math.min(12, Math.floor((12 * room) / widthOf(`${parts.join('')} `, 12))));
+  // ECharts' markup is kept off for a name with braces of its own.
+  const rich = lower || /[{}]/.test(name) ? undefined : { lowered: { fontSize: 9, padding: [5, 0, 0, 0] } };
+  const marked = lower ?? ((part: string): string => (rich ? `{lowered|${part}}` : `_${part}`));
+  return {
+    name: parts.map((part, i) => (i % 2 ? marked(part) : part)).join(''),
+    nameLocation: 'middle',
+    nameMoveOverlap: false,
+    nameTextStyle: { color, fontSize, rich },
+  };
+}
 
-function axisOption(name: string, ruler: Ruler, nameGap: number, ink: string): object {
+function ticksOption(ruler: Ruler, ink: string): object {
   const tickAt = (at: number): Ruler['ticks'][number] =>
     ruler.ticks.reduce((a, b) => (Math.abs(b.position - at) < Math.abs(a.position - at) ? b : a));
   return {
     type: 'value',
     min: ruler.low,
     max: ruler.high,
-    name: withSubscripts(printable(name)),
-    nameLocation: 'middle',
-    nameGap,
-    nameMoveOverlap: false,
-    nameTextStyle: {
-      color: ink,
-      fontSize: 12,
-      ...(!/[{}]/.test(name) && { rich: { lowered: { fontSize: 9, padding: [5, 0, 0, 0] } } }),
-    },
     axisLine: { show: false },
     axisTick: { show: false },
     splitLine: { show: false },
@@ -217,9 +219,16 @@ export function chartOption(
   return {
     ...captionsOption(figure.title, left, theme, layout),
     grid: { left, top, width, height, outerBoundsMode: 'none' },
-    xAxis: { ...axisOption(figure.x.label, frame.x, 24, ink), show: outer?.bottom ?? true },
+    xAxis: {
+      ...ticksOption(frame.x, ink),
+      ...nameOption(figure.x.label, width + 30, ink, layout),
+      nameGap: 24,
+      show: outer?.bottom ?? true,
+    },
     yAxis: {
-      ...axisOption(figure.y.label, frame.y, left - 18, ink),
+      ...ticksOption(frame.y, ink),
+      ...nameOption(figure.y.label, height + 12, ink, layout),
+      nameGap: left - 18,
       show: !outer || (outer.left && frame.y.ticks.length > 0),
     },
     series: [

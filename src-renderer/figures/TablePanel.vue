@@ -79,7 +79,7 @@ function textOf(cell: Cell, column: number): string {
             <td
               v-for="(cell, i) in cells"
               :key="i"
-              :class="{ number: numeric[i], short: String(cell).length < 32 }"
+              :class="{ number: numeric[i], short: String(cell).length < 22 }"
               :style="{ background: shadeOf(cell, i) }"
             >
               <span
@@ -120,7 +120,7 @@ td {
   padding-block: 3px;
 }
 th.number {
-  min-width: 68px;
+  min-width: 48px;
   width: 96px;
 }
 table {

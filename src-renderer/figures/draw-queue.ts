@@ -17,6 +17,6 @@ function drawSome(): void {
 }
 
 export function drawSoon(draw: () => void): void {
-  if (waiting.size === 0) requestAnimationFrame(drawSome);
+  if (waiting.size === 0) setTimeout(drawSome);
   waiting.add(draw);
 }

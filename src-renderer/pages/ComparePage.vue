@@ -5,7 +5,7 @@ import type { View } from '../../src-main/presentation/view.ts';
 import { useReply } from '../composables/reply.ts';
 import ReplyFrame from '../figures/ReplyFrame.vue';
 import ViewPanels from '../figures/ViewPanels.vue';
-import { countText, dataText, matches } from '../format.ts';
+import { dataText, matches } from '../format.ts';
 import { useWorkspace } from '../stores/workspace.ts';
 
 /** Until runs are named, the latest few on the newest run's data are compared. */
@@ -74,6 +74,9 @@ function toggle(key: string): void {
             <h3 class="muted small grow clip" :title="dataText(members[0])">{{ dataText(members[0]) }}</h3>
             <button class="link small" @click="ticked = members.map(({ run }) => run)">All</button>
           </div>
+          <p class="muted small baseline">
+            {{ members[0].settings.target }}, cosmology {{ members[0].settings.cosmology }}
+          </p>
           <label v-for="{ run, name } in members" :key="run" class="option" :title="name">
             <input v-model="ticked" type="checkbox" :value="run" />
             <span class="muted small">{{ run }}</span><span class="clip">{{ name }}</span>
@@ -85,7 +88,7 @@ function toggle(key: string): void {
       </p>
       <ReplyFrame v-else v-slot="{ value: views }" :reply="comparison" waiting="Comparing">
         <p v-if="views.length > 1" class="muted">
-          These runs are on {{ countText(views.length, 'different set') }} of data, which are ranked apart.
+          These runs differ in their data or their baseline, so they are ranked in {{ views.length }} groups.
         </p>
         <ViewPanels
           v-for="(view, i) in views"
@@ -109,7 +112,10 @@ aside {
   padding: 8px 6px;
 }
 .group {
-  padding: 4px 8px 2px;
+  padding: 4px 8px 0;
+}
+.baseline {
+  padding: 0 8px 2px;
 }
 .apart {
   margin-top: 12px;

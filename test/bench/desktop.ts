@@ -79,6 +79,10 @@ try {
   const compare = async () => (await button(page, 'Compare').click(), drawn(page));
   note(`Comparing their ${8 * RUNS} chains, the first time`, await timed(compare), 1000);
 
+  await link(page, 'Runs').click();
+  await page.getByLabel('Select all').check();
+  note('Comparing them again, with the response loaded', await timed(compare), 1000);
+
   await page.evaluate((run) => (location.hash = `/runs/${run}/explore`), RUNS);
   await page.locator('[data-explored]').waitFor();
   await drawn(page);

@@ -110,11 +110,7 @@ test('a run can be paused, and quitting in mid-run loses nothing', async () => {
   const paused = await cli(home, 'show', run);
   await button(page, 'Resume').click();
   await expect
-    .poll(
-      async () =>
-        (await page.evaluate((id) => window.primordia.request('getRun', { run: +id }), run)).value
-          .evaluations,
-    )
+    .poll(async () => (await cli(home, 'show', run)).evaluations)
     .toBeGreaterThan(paused.evaluations);
   await app.close();
   const quitted = await cli(home, 'show', run);
