@@ -11,7 +11,9 @@ const reported = (report: AddReport): Result => ({
   text: () =>
     [
       ...report.added.map(({ id, selfTest }) => `Added ${id}: ${selfTest}`),
-      ...report.left.map(({ path, reason }) => `Left ${path}: ${reason}`),
+      ...report.left.map(({ path, reason }) =>
+        reason.includes(path) ? `Left out: ${reason}` : `Left out ${path}: ${reason}`,
+      ),
     ]
       .map(printable)
       .join('\n') || 'Already installed.',

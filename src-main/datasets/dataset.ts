@@ -66,8 +66,6 @@ export interface DataSelection {
   /** By the id of the data set. */
   digests: Record<string, string>;
   caveats: string[];
-  /** What combining the sets did to them, as sentences. */
-  notes: string[];
   citations: string[];
   truth?: string;
   lastEll: number;

@@ -117,7 +117,6 @@ export function selectData(
   const datasets = ids.map((id) => library.load(id, options.digests?.[id]));
   refuseUnusable(datasets);
 
-  const notes: string[] = [];
   const holds = ({ id }: Dataset, part: string): boolean =>
     library.entryOf(id)?.measures.includes(part) ?? false;
   const cutSet = (dataset: Dataset, besideAct: boolean): Likelihood[] =>
@@ -126,11 +125,8 @@ export function selectData(
   const used = datasets
     .map((dataset) => {
       const besideAct = hasAct && holds(dataset, PLANCK_HIGH_ELL);
-      if (besideAct)
-        notes.push(
-          `${dataset.id} is cut to l <= 1000 in TT and l <= 600 in TE and EE, since it shares sky with ACT.`,
-        );
-      return { ...dataset, likelihoods: cutSet(dataset, besideAct) };
+      const caveats = [dataset.caveat ?? [], besideAct ? 'cut where it shares sky with ACT' : []].flat();
+      return { ...dataset, caveats, likelihoods: cutSet(dataset, besideAct) };
     })
     .filter(({ likelihoods }) => likelihoods.length > 0);
   if (used.length === 0) {
@@ -138,19 +134,16 @@ export function selectData(
   }
 
   const shared = shareNuisance(used.flatMap(({ likelihoods }) => likelihoods));
-  const tied = tieCalibrations(shared);
-  if (tied) notes.push(`Planck and ACT share the calibration ${ACT_CALIBRATION}.`);
-  const likelihoods = tied ?? shared;
+  const likelihoods = tieCalibrations(shared) ?? shared;
   const tauPriors = used.flatMap(({ tauPrior }) => tauPrior ?? []).sort((a, b) => a.sigma - b.sigma);
   return {
     ids,
     likelihoods,
     nuisance: heldNuisance(likelihoods),
     digests: Object.fromEntries(datasets.map(({ id, digest }) => [id, digest])),
-    caveats: used.flatMap(({ id, caveat }) =>
-      caveat ? [used.length > 1 ? `${id}: ${caveat}` : caveat] : [],
+    caveats: used.flatMap(({ id, caveats }) =>
+      caveats.map((caveat) => (used.length > 1 ? `${id}: ${caveat}` : caveat)),
     ),
-    notes,
     citations: [...new Set(used.flatMap(({ citations }) => citations))],
     truth: datasets[0].truth,
     lastEll: Math.max(...likelihoods.map(lastEllOf)),

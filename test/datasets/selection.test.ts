@@ -60,14 +60,14 @@ describe('choosing data', () => {
   });
 
   test('cuts Planck beside ACT, and ties their calibrations under one prior', () => {
-    const { likelihoods, nuisance, caveats, notes } = selectData(library, 'planck-act-spt');
+    const { likelihoods, nuisance, caveats } = selectData(library, 'planck-act-spt');
     expect([likelihoods[0], likelihoods[4]].map(countsOf)).toEqual([
       [114, 69, 69],
       [215, 199, 199],
     ]);
     expect(nuisance).toEqual({ A_act: 1.002, Tcal: 1 });
     expect(priorsOf(likelihoods).map(({ sigma }) => sigma)).toEqual([0.003, 0.004]);
-    expect([caveats, notes.length]).toEqual([['spt3g-d1: stand-in windows'], 2]);
+    expect(caveats).toEqual(['plik-lite: cut where it shares sky with ACT', 'spt3g-d1: stand-in windows']);
   });
 
   test('has one prior on tau, and none beside low-l EE', () => {
