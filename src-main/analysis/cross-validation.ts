@@ -2,7 +2,8 @@
 import type { DataSelection } from '../datasets/dataset.ts';
 import { Judge } from '../fitness/judge.ts';
 import { UserError } from '../foundation/errors.ts';
-import type { Figure, Series } from '../presentation/view.ts';
+import { genesOf } from '../numerics/problem.ts';
+import type { Cell, Figure, Series, Table } from '../presentation/view.ts';
 import { formulaOfGenome } from '../primordial/grammar.ts';
 import { type PrimordialSpectrum, wavenumberAt } from '../primordial/spectrum.ts';
 import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from './spectrum-figures.ts';
@@ -27,6 +28,8 @@ interface Fold {
   deltaChi2: number;
   /** The whole of the other part, then any pieces of it. */
   heldOut: (Prediction & { name: string })[];
+  /** By the whole of the other part. Genes that fitted noise would otherwise hide one that is real. */
+  genes: (Prediction & { name: string; trained: number })[];
 }
 
 /** Below this squared signal-to-noise ratio, the refit's tolerance would show in the amplitude. */
@@ -66,13 +69,38 @@ export function predictionBy(spectrum: PrimordialSpectrum, training: Judge, both
     : { deltaChi2: whole, amplitude: null, sigma: null };
 }
 
-function verdictOn({ deltaChi2, amplitude, sigma }: Prediction): string {
+const isConfirmed = ({ amplitude, sigma }: Prediction): boolean =>
+  amplitude !== null && sigma !== null && amplitude > 3 * sigma;
+
+function verdictOn(prediction: Prediction): string {
+  const { deltaChi2, amplitude, sigma } = prediction;
   if (deltaChi2 === null) return 'rule it out';
   if (amplitude === null || sigma === null) return 'cannot see it';
   const wanted = `(${amplitude.toFixed(2)} ± ${sigma.toFixed(2)} of it)`;
-  if (amplitude > 3 * sigma)
+  if (isConfirmed(prediction))
     return `${deltaChi2 < 0 ? 'confirm it' : 'confirm a weaker form of it'} ${wanted}`;
   return `${amplitude + 2 * sigma < 1 ? 'do not confirm it' : 'cannot decide'} ${wanted}`;
+}
+
+function sentenceOn({ trainedOn, deltaChi2, heldOut: [all], genes }: Fold): string {
+  const whole = `The winner on ${trainedOn} has Δχ² = ${deltaChi2.toFixed(1)} there, and the other data ${verdictOn(all)}.`;
+  if (genes.length === 0) return whole;
+  const confirmed = genes.filter(isConfirmed).map(({ name }) => name);
+  return `${whole} They confirm ${confirmed.join(' and ') || 'no gene alone'}.`;
+}
+
+function rowsOf({ trainedOn, deltaChi2, heldOut, genes }: Fold): Table['rows'] {
+  const cellsOf = ({ deltaChi2: held, amplitude, sigma }: Prediction): Cell[] => [held, amplitude, sigma];
+  return [
+    ...heldOut.map((part, i) => ({
+      key: i === 0 ? trainedOn : `${trainedOn}: ${part.name}`,
+      cells: [trainedOn, part.name, 'all genes', finiteCell(deltaChi2), ...cellsOf(part)],
+    })),
+    ...genes.map((gene) => ({
+      key: `${trainedOn}: ${gene.name}`,
+      cells: [trainedOn, heldOut[0].name, gene.name, gene.trained, ...cellsOf(gene)],
+    })),
+  ];
 }
 
 export const crossValidation: Study<SplitOptions & { chains?: number }, Fold> = {
@@ -88,15 +116,32 @@ export const crossValidation: Study<SplitOptions & { chains?: number }, Fold> = 
       throw new UserError(`The search finds no valid model on ${own.name}. Give it more chains.`);
     const formula = formulaOfGenome(grammar, genome);
     const [spectrum, training] = [spectrumOf(formula), judgeOn(judge, trainingData)];
+    const both = judgeOn(judge, data);
+    const pieces = (other.pieces ?? []).map((piece) => ({
+      name: piece.name,
+      ...predictionBy(spectrum, training, judgeOn(judge, dataIn(data, [own, piece]))),
+    }));
+    const genes = genesOf(genome, grammar).flatMap((gene, position) => {
+      try {
+        const alone = spectrumOf(grammar.formulaOf(gene));
+        const trained = gainOf(training, alone);
+        // A gene that only cancels another predicts nothing, and alone can drive a refit past where its derivatives hold.
+        return trained < 0
+          ? { name: `gene ${position} alone`, trained, ...predictionBy(alone, training, both) }
+          : [];
+      } catch (error) {
+        // One gene of a potential may not inflate without the others.
+        if (error instanceof UserError) return [];
+        throw error;
+      }
+    });
     return {
       trainedOn: own.name,
       formula: written(formula).formula,
       genome: [...genome],
       deltaChi2: gainOf(training, spectrum),
-      heldOut: [other, ...(other.pieces ?? [])].map((part) => ({
-        name: part.name,
-        ...predictionBy(spectrum, training, judgeOn(judge, dataIn(data, [own, part]))),
-      })),
+      heldOut: [{ name: other.name, ...predictionBy(spectrum, training, both) }, ...pieces],
+      genes: grammar.genes > 1 ? genes : [],
     };
   },
 
@@ -124,14 +169,10 @@ export const crossValidation: Study<SplitOptions & { chains?: number }, Fold> = 
         };
       }),
     };
-    const sentences = folds.map(
-      ({ trainedOn, deltaChi2, heldOut: [all] }) =>
-        `The winner on ${trainedOn} has Δχ² = ${deltaChi2.toFixed(1)} there, and the other data ${verdictOn(all)}.`,
-    );
     return {
       findings: { folds: folds.map((fold) => ({ ...fold, genome: undefined })) },
       view: {
-        summary: sentences.join(' '),
+        summary: folds.map(sentenceOn).join(' '),
         figures: [figure],
         tables: [
           {
@@ -139,22 +180,18 @@ export const crossValidation: Study<SplitOptions & { chains?: number }, Fold> = 
             title: 'Predictions of held-out data',
             caption:
               'Held-out data are scored given the training data, so correlations between the parts earn nothing. ' +
-              'The amplitude is the multiple of the frozen feature that they want: 1 if it is real, 0 if it was noise. ' +
-              'Any low-ℓ EE is in both training parts, to hold τ.',
+              'The amplitude is the multiple of the frozen feature that they want: 1 if it is real, 0 if it was noise. It is confirmed if 3σ above 0. ' +
+              'A gene is listed if it improves the training fit alone. Any low-ℓ EE is in both training parts, to hold τ.',
             columns: [
               { label: 'trained on' },
               { label: 'held out' },
+              { label: 'feature' },
               deltaChi2Column('Δχ², training'),
               deltaChi2Column('Δχ², held out'),
               { label: 'amplitude', decimals: 2 },
               { label: 'σ', decimals: 2 },
             ],
-            rows: folds.flatMap(({ trainedOn, deltaChi2, heldOut }) =>
-              heldOut.map((one, i) => ({
-                key: i === 0 ? trainedOn : `${trainedOn}: ${one.name}`,
-                cells: [trainedOn, one.name, finiteCell(deltaChi2), one.deltaChi2, one.amplitude, one.sigma],
-              })),
-            ),
+            rows: folds.flatMap(rowsOf),
           },
         ],
       },

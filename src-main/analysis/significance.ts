@@ -32,9 +32,9 @@ const scanSpaceOf = (test: Options['test'], subject: Subject): Promise<SearchSpa
 const peakOf = (space: SearchSpace, sky?: Sky): ScanPoint =>
   scanTemplate(space, sky).reduce((best, point) => (point.deltaChi2 < best.deltaChi2 ? point : best));
 
-function conclusionOf({ p, interval: [low, high], sigma, matched, skies }: PValue): string {
+function conclusionOf({ p, interval: [low, high], sigma, matched }: PValue): string {
   if (matched === 0)
-    return `That is the smallest p that ${skies} can show, ${sigma.toFixed(1)}σ. Add null skies to learn how small it is.`;
+    return `That is the smallest p that so many can show, ${sigma.toFixed(1)}σ. Add null skies to learn how small it is.`;
   if (low > LEVEL) return 'It is not significant.';
   const size = `That is ${sigma.toFixed(1)}σ`;
   if (high < LEVEL) return `${size}. Noise seldom does this, but a systematic error or a poor baseline can.`;

@@ -73,6 +73,18 @@ test('temperature and polarisation each confirm what the other finds of a real f
   }
 });
 
+test('cross-validation picks out the real gene from beside one that fitted noise', async () => {
+  const search = await finished(
+    api.createRun({
+      settings: { ...SMALL, shapes: ['log-packet'], genes: 2, strategy: 'memetic', patience: 2, chains: 1 },
+    }),
+  );
+  const { run: study, findings } = await studied('cross-validation', { split: 'multipoles' }, search.run);
+  for (const { genes } of findings.folds)
+    expect(genes.filter(({ amplitude, sigma }) => amplitude > 3 * sigma)).toHaveLength(1);
+  expect((await api.viewRun({ run: study })).summary).toMatch(/They confirm gene \d alone\./);
+});
+
 test('the chance of detection rises from the false-alarm rate to certainty', async () => {
   const options = {
     feature: 'sin(20 x) exp(-6 x^2)',
