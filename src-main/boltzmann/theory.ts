@@ -123,6 +123,8 @@ export function classParameters(
     ...(halofit && { non_linear: 'halofit' }),
     ...(cosmology.lensingAmplitude !== 1 && { A_L: cosmology.lensingAmplitude }),
     ...(precision === 'converged' && CONVERGED),
+    // Halofit's own integrals alias a ripple too, at their default of 80.
+    ...(precision === 'converged' && halofit && { halofit_k_per_decade: 800 }),
   };
 }
 
