@@ -50,7 +50,7 @@ function textOf(cell: Cell, column: number): string {
         >Save</PopMenu
       >
     </div>
-    <div class="scroller">
+    <div class="scroller" :class="{ picking: selected }">
       <table :aria-label="table.title" @mouseleave="$emit('point', undefined)">
         <thead>
           <tr>
@@ -101,6 +101,9 @@ function textOf(cell: Cell, column: number): string {
 </template>
 
 <style scoped>
+th {
+  line-height: 1.2;
+}
 .number + :not(.number) {
   padding-left: 20px;
 }
@@ -110,6 +113,10 @@ section {
 .scroller {
   max-height: 370px;
   overflow: auto;
+}
+/* The figures that follow the selection must stay in view. */
+.picking {
+  max-height: max(220px, 32vh);
 }
 thead {
   position: sticky;

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { useWorkspace } from '../stores/workspace.ts';
-import { isSearchable } from './usable-data.ts';
+import { isSearchable, usableData } from './usable-data.ts';
 
 const chosen = defineModel<string[]>({ required: true });
 const workspace = useWorkspace();
 /** Names stay on offer once they have been asked for, so that unticking one can be undone. */
-const asked = new Set(['simulated']);
+const asked = new Set(['simulated', ...(usableData(workspace.datasets) ?? [])]);
 
 /** The sets that can be used, and any others that a preset has asked for. */
 const options = computed(() => {

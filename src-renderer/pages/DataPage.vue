@@ -104,7 +104,10 @@ async function add(path: string): Promise<void> {
       :submit="() => workspace.changeData('removeData', { id: removing ?? '' })"
       @close="removing = undefined"
     >
-      <p>The workspace's copy is removed. Files that you added it from are not touched.</p>
+      <p>
+        Runs on it keep their results, but cannot be plotted or resumed until it is added again. Files that
+        you added it from are not touched.
+      </p>
     </FormDialog>
   </div>
 </template>

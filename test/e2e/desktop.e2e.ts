@@ -17,6 +17,13 @@ const pixelsOf = (figure) =>
     .evaluate((canvas) => canvas.toDataURL());
 const dialog = () => page.getByRole('dialog');
 
+/** Stands in for the system's picker, which Playwright cannot drive. */
+const willPick = (path) =>
+  app.evaluate(
+    (electron, filePaths) => void (electron.dialog.showOpenDialog = async () => ({ filePaths })),
+    [path],
+  );
+
 async function choose(run, action) {
   await button(page, `Actions for run ${run}`).click();
   await button(page, action).click();
@@ -63,10 +70,7 @@ test('the theme can be chosen against the system', async () => {
 });
 
 test('a folder with no data says so', async () => {
-  await app.evaluate(
-    ({ dialog }, path) => void (dialog.showOpenDialog = async () => ({ filePaths: [path] })),
-    join(home, 'cache'),
-  );
+  await willPick(join(home, 'cache'));
   await button(page, 'Choose a folder…').click();
   await expect.poll(() => page.locator('.notices').innerText()).toContain(join(home, 'cache'));
   await button(page, 'Dismiss').click();
@@ -270,4 +274,23 @@ test('every format is exported, with the name as text, and nothing is overwritte
   }
   await button(dialog(), 'Export').click();
   await dialog().getByRole('alert').waitFor();
+});
+
+test('the exported run can be imported, renamed and duplicated', async () => {
+  await page.keyboard.press('Escape');
+  await willPick(join(home, 'exported', `run-${run}.primordia`));
+  await button(page, 'Import…').click();
+  await drawn(page);
+  const imported = /runs\/(\d+)/.exec(page.url())[1];
+  await choose(imported, 'Rename or annotate…');
+  await dialog().getByLabel('Name').fill('From a colleague');
+  await dialog().getByLabel('Notes').fill('Same seed');
+  await button(dialog(), 'Save').click();
+  await page.getByRole('heading', { name: 'From a colleague' }).waitFor();
+  expect(await cli(home, 'show', imported)).toMatchObject({
+    notes: 'Same seed',
+    chains: (await cli(home, 'show', run)).chains,
+  });
+  await choose(imported, 'Duplicate…');
+  expect(await page.getByLabel('Seed', { exact: true }).inputValue()).toBe('5');
 });
