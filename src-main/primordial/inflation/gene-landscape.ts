@@ -1,6 +1,6 @@
 // The hot loop's potential: a tabulated prior times a flat list of terms, with no formula trees.
 import { GENE_FUNCTIONS } from './gene-functions.ts';
-import type { Term } from './grammar.ts';
+import { MAX_SMOOTH_POWER, type Term } from './grammar.ts';
 import { CIRCLE, CIRCLE_POINTS, CIRCLE_STEP, type Harmonic } from './harmonics.ts';
 import type { Landscape } from './landscape.ts';
 
@@ -52,6 +52,27 @@ export function addTerm(term: Term, x: number, jet: Float64Array, total: Float64
   total[2] += scale * frequency * (upper * jet[2] + (power - 1) * lower * jet[1] * jet[1]);
 }
 
+/** G(y) = G(0) + G'(0) y for these, so their powers add up to one polynomial. */
+const LINEAR_FUNCTIONS = new Map([
+  ['constant', [1, 0]],
+  ['x', [0, 1]],
+  ['1+x', [1, 1]],
+]);
+
+/** Adds a term to the coefficients of a polynomial in x, if it is one. */
+function absorb(coefficients: Float64Array, { name, amplitude, frequency, shift, power }: Term): boolean {
+  const line = LINEAR_FUNCTIONS.get(name);
+  if (!line) return false;
+  const [intercept, slope] = [line[0] + line[1] * shift, line[1] * frequency];
+  // The binomial theorem, with the powers of the slope gathered on the way up and the intercept's left to the end.
+  for (let order = 0, weight = amplitude; order <= power; weight *= (slope * (power - order)) / ++order) {
+    let coefficient = weight;
+    for (let n = order; n < power; n++) coefficient *= intercept;
+    coefficients[order] += coefficient;
+  }
+  return true;
+}
+
 export class GeneLandscape implements Landscape {
   readonly speed: number;
   readonly #prior: Landscape;
@@ -62,6 +83,8 @@ export class GeneLandscape implements Landscape {
   /** For each harmonic: its frequency and phase in steps of the circle, and its weights in the three sums. */
   #waves = new Float64Array(0);
   #wavesEnd = 0;
+  readonly #polynomial = new Float64Array(MAX_SMOOTH_POWER + 1);
+  #degree = -1;
   #terms: Term[] = [];
   readonly #jet = new Float64Array(3);
   readonly #total = new Float64Array(3);
@@ -78,7 +101,9 @@ export class GeneLandscape implements Landscape {
 
   /** Makes the modulation the sum of these, whose x is the distance rolled. */
   modulate(harmonics: Harmonic[], terms: Term[]): void {
-    this.#terms = terms;
+    const polynomial = this.#polynomial.fill(0);
+    this.#terms = terms.filter((term) => !absorb(polynomial, term));
+    this.#degree = polynomial.findLastIndex((coefficient) => coefficient !== 0);
     this.#wavesEnd = harmonics.length * WAVE_LENGTH;
     if (this.#waves.length < this.#wavesEnd) this.#waves = new Float64Array(this.#wavesEnd);
     const waves = this.#waves;
@@ -97,6 +122,12 @@ export class GeneLandscape implements Landscape {
     let value = 0;
     let slope = 0;
     let curvature = 0;
+    const polynomial = this.#polynomial;
+    for (let order = this.#degree; order >= 0; order--) {
+      curvature = curvature * x + 2 * slope;
+      slope = slope * x + value;
+      value = value * x + polynomial[order];
+    }
     const waves = this.#waves;
     for (let at = 0, end = this.#wavesEnd; at < end; at += WAVE_LENGTH) {
       const angle = waves[at] * x + waves[at + 1];

@@ -69,7 +69,7 @@ export interface PotentialGrammar extends Grammar {
 /** The order of a gene's loci. Only grammars that need a position have one. */
 export const [FUNCTION_LOCUS, AMPLITUDE_LOCUS, SCALE_LOCUS, POWER_LOCUS, POSITION_LOCUS] = [0, 1, 2, 3, 4];
 
-const MAX_SMOOTH_POWER = 6;
+export const MAX_SMOOTH_POWER = 6;
 /** The largest fractional change of slope that a smooth gene makes at the e-folds below. Eq. 10 of the paper has 0.12. */
 const MAX_SLOPE_CHANGE = 0.15;
 const PROBED_EFOLDS = [-5, -3.5, -2, 0, 2];
