@@ -246,6 +246,9 @@ test('every format is exported, with the name as text, and nothing is overwritte
   for (const format of await dialog().locator('.formats input').all()) await format.check();
   await dialog().getByLabel('Folder').fill(out);
   await button(dialog(), 'Export').click();
+  expect(await dialog().getByRole('alert').innerText()).toMatch(/evidence/);
+  await dialog().getByLabel('GetDist').uncheck();
+  await button(dialog(), 'Export').click();
   await dialog()
     .getByText(/Wrote \d+ files/)
     .waitFor();
