@@ -6,7 +6,7 @@ import { Scorer } from '../fitness/scorer.ts';
 import { copyInto, dot, linspace, type Matrix, rowOf, singleZeros, sum } from '../numerics/matrix.ts';
 import type { Figure, View } from '../presentation/view.ts';
 import { AMPLITUDE, LN_FREQUENCY, PHASE } from '../primordial/features/grammar.ts';
-import type { Template } from './study.ts';
+import type { Template } from './studies/study.ts';
 import { deltaChi2Column } from './tables.ts';
 
 export const SCAN_FREQUENCY = 100;

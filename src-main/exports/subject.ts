@@ -1,4 +1,4 @@
-import type { Posterior } from '../analysis/posterior.ts';
+import type { Posterior } from '../analysis/studies/posterior.ts';
 import type { AngularSpectra } from '../boltzmann/spectra.ts';
 import type { Theory } from '../boltzmann/theory.ts';
 import type { Nuisance } from '../likelihoods/likelihood.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import type { Outcome } from '../analysis/study.ts';
+import type { Outcome } from '../analysis/studies/study.ts';
 import type { ChainSummary } from '../analysis/winner.ts';
 import type { Potential } from '../primordial/inflation/potential.ts';
 import type { RunRecord, Store } from '../store/store.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { ablation } from '../../src-main/analysis/ablation.ts';
-import { parameterCount } from '../../src-main/analysis/complexity.ts';
+import { parameterCount } from '../../src-main/analysis/studies/complexity.ts';
 import { cumulativeDeltaChi2 } from '../../src-main/analysis/cumulative.ts';
 import { ordersOf, shapleyShares } from '../../src-main/analysis/shapley.ts';
 import { sum } from '../../src-main/numerics/matrix.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { judgeOn, predictionBy } from '../../src-main/analysis/cross-validation.ts';
-import { dataIn, partsOf } from '../../src-main/analysis/splits.ts';
+import { judgeOn, predictionBy } from '../../src-main/analysis/studies/cross-validation.ts';
+import { dataIn, partsOf } from '../../src-main/analysis/studies/splits.ts';
 import { predictionOf } from '../../src-main/likelihoods/chi2.ts';
 import { covarianceFactor } from '../../src-main/likelihoods/covariance.ts';
 import { cholesky, multiply, solveCholesky, whiten } from '../../src-main/numerics/linear-algebra.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { combined, evidence } from '../../src-main/analysis/evidence.ts';
-import { parametersOf } from '../../src-main/analysis/posterior.ts';
+import { combined, evidence } from '../../src-main/analysis/studies/evidence.ts';
+import { parametersOf } from '../../src-main/analysis/studies/posterior.ts';
 import { quadratureOf } from '../support/quadrature.ts';
 import { appraiserFor, grammarOf, simulatedJudge, spaceFor } from '../support/sky.ts';
 

@@ -1,9 +1,9 @@
 // The calibration of p-values: null skies must be the skies that a featureless universe would give.
 import erfc from '@stdlib/math-base-special-erfc';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { drawFittedSky } from '../../src-main/analysis/null-sky.ts';
-import { pValueOf, pValueText } from '../../src-main/analysis/p-value.ts';
-import { thresholdOf } from '../../src-main/analysis/sensitivity.ts';
+import { drawFittedSky } from '../../src-main/analysis/studies/null-sky.ts';
+import { pValueOf, pValueText } from '../../src-main/analysis/studies/p-value.ts';
+import { thresholdOf } from '../../src-main/analysis/studies/sensitivity.ts';
 import { Judge } from '../../src-main/fitness/judge.ts';
 import { Scorer } from '../../src-main/fitness/scorer.ts';
 import { drawSky } from '../../src-main/fitness/sky.ts';

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { amplitudeSpectrum, histogramOf } from '../../src-main/analysis/potential-frequencies.ts';
-import { bestGenomes, distinctSample } from '../../src-main/analysis/potential-spread.ts';
-import { subsampledSums } from '../../src-main/analysis/potential-subsamples.ts';
-import { potentialView } from '../../src-main/analysis/potential-view.ts';
+import { amplitudeSpectrum, histogramOf } from '../../src-main/analysis/potential/frequencies.ts';
+import { bestGenomes, distinctSample } from '../../src-main/analysis/potential/spread.ts';
+import { subsampledSums } from '../../src-main/analysis/potential/subsamples.ts';
+import { potentialView } from '../../src-main/analysis/potential/view.ts';
 import { linspace, sum, tabulate } from '../../src-main/numerics/matrix.ts';
 import { Random } from '../../src-main/numerics/random.ts';
 import { formulaOfGenome } from '../../src-main/primordial/grammar.ts';

@@ -1,10 +1,10 @@
 // Whole commands, start-up included, in a workspace of their own.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadDerivatives } from '../../src-main/boltzmann/derivatives.ts';
-import { testCacheFolder, testResponse } from '../support/response.ts';
+import { shareResponsesWith, testCacheFolder, testResponse } from '../support/response.ts';
 
 const CLI = join(import.meta.dirname, '..', '..', 'scripts', 'cli.js');
 const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
@@ -41,10 +41,7 @@ export const median = (values) => {
 export const totalsOf = ({ chains }) => chains.map(({ deltaChi2 }) => deltaChi2.total);
 
 await loadDerivatives((await testResponse()).theory, testCacheFolder);
-mkdirSync(join(home, 'cache'));
-for (const name of readdirSync(testCacheFolder).filter((file) => file.endsWith('.cbor'))) {
-  symlinkSync(join(testCacheFolder, name), join(home, 'cache', name));
-}
+shareResponsesWith(home);
 const published = process.env.PRIMORDIA_TEST_DATA;
 timed('data', ...(published ? ['add', published] : ['get', 'simulated']));
 

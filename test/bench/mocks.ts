@@ -19,6 +19,7 @@ const space = await spaceOf(await planOf(paper, { home }), { home });
 const bestOf = (fitness, settings, stream) =>
   evolve(fitness, chainPlanOf(settings, stream)).reduce((_, last) => last).scores[0];
 
+const finds = [];
 const margins = Array.from({ length: SKIES }, (_, sky) => {
   const fitness = space.fitness({ sky: drawSky(space.model, Random.stream(seed, 'sky', sky)) });
   const began = cpuSeconds();
@@ -28,11 +29,12 @@ const margins = Array.from({ length: SKIES }, (_, sky) => {
   let theirs = Infinity;
   for (let chain = 0; cpuSeconds() < deadline; chain++)
     theirs = Math.min(theirs, bestOf(fitness, paper, [seed, sky, chain]));
+  finds.push(ours);
   return theirs - ours;
 });
 console.log(
   `Mocks of ${data}, seed ${seed}: memetic wins on ${margins.filter((margin) => margin > 0).length} of ${SKIES} skies, ` +
-    `by a median of ${figure(median(margins))} and at least ${figure(Math.min(...margins))} in chi2.`,
+    `by a median of ${figure(median(margins))} and at least ${figure(Math.min(...margins))} in chi2. Its median find is ${figure(median(finds))}.`,
 );
 
 const { run } = timed(...LODHA, '--strategy', 'memetic', '--chains', 1, '--seed', seed).result;

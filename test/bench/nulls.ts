@@ -1,10 +1,10 @@
 // Times null skies of a one-chain memetic search on Planck 2018, and watches the memory as they add up.
 //   PRIMORDIA_TEST_DATA=... node test/bench/nulls.ts [NULLS]
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openWorkbench } from '../../src-main/workbench/workbench.ts';
-import { testCacheFolder } from '../support/response.ts';
+import { shareResponsesWith } from '../support/response.ts';
 
 const STAGES = 5;
 /** 1000 skies in 15 minutes on two cores. */
@@ -41,9 +41,7 @@ async function measure({ api, settled }) {
 
 if (published) {
   const home = mkdtempSync(join(tmpdir(), 'primordia-nulls-'));
-  mkdirSync(join(home, 'cache'));
-  for (const name of readdirSync(testCacheFolder).filter((file) => file.endsWith('.cbor')))
-    symlinkSync(join(testCacheFolder, name), join(home, 'cache', name));
+  shareResponsesWith(home);
   const workbench = openWorkbench({ home, workers: 1 });
   try {
     await measure(workbench);

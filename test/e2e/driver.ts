@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { on } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { _electron } from 'playwright-core';
 import { root } from '../../scripts/ensure-built.js';
-import { testCacheFolder } from '../support/response.ts';
+import { shareResponsesWith } from '../support/response.ts';
 
 export { root };
 export const PATIENCE_MS = 90_000;
@@ -16,10 +16,7 @@ export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'primordia-'));
 /** Empty but for the response, which an installed app would have brought with it. */
 export function freshHome() {
   const home = scratchFolder();
-  mkdirSync(join(home, 'cache'));
-  for (const name of readdirSync(testCacheFolder).filter((name) => name.endsWith('.cbor'))) {
-    symlinkSync(join(testCacheFolder, name), join(home, 'cache', name));
-  }
+  shareResponsesWith(home);
   return home;
 }
 

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { testCacheFolder } from './response.ts';
+import { shareResponsesWith } from './response.ts';
 
 /** Starts the bundled command line, building it first if it is stale. */
 export const CLI_PATH = join(import.meta.dirname, '..', '..', 'scripts', 'cli.js');
@@ -20,10 +20,7 @@ export function scratchFolder() {
 /** An empty workspace that already has the responses which the tests share. */
 export function newHome() {
   const home = scratchFolder();
-  mkdirSync(join(home, 'cache'));
-  for (const name of readdirSync(testCacheFolder).filter((file) => file.endsWith('.cbor'))) {
-    symlinkSync(join(testCacheFolder, name), join(home, 'cache', name));
-  }
+  shareResponsesWith(home);
   return home;
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type EvidenceTrial, posteriorOf } from '../../analysis/evidence.ts';
+import { type EvidenceTrial, posteriorOf } from '../../analysis/studies/evidence.ts';
 import { METHOD_CITATIONS } from '../../datasets/citations.ts';
 import { EXPORT_FORMATS, RUN_FORMAT } from '../../exports/formats.ts';
 import type { ExportedModel, ExportFile, ExportFormat, ExportSubject } from '../../exports/subject.ts';

@@ -1,4 +1,4 @@
-import { potentialView } from '../../analysis/potential-view.ts';
+import { potentialView } from '../../analysis/potential/view.ts';
 import { potentialField, potentialSpace } from '../../fitness/potential-space.ts';
 import { potentialGrammar } from '../../primordial/inflation/grammar.ts';
 import type { PotentialField } from '../../primordial/inflation/potential-field.ts';

@@ -1,10 +1,10 @@
-import { complexity } from '../../analysis/complexity.ts';
-import { crossValidation } from '../../analysis/cross-validation.ts';
-import { evidence } from '../../analysis/evidence.ts';
-import { sensitivity } from '../../analysis/sensitivity.ts';
-import { significance } from '../../analysis/significance.ts';
-import type { Find, Outcome, Study, Subject } from '../../analysis/study.ts';
-import { validation } from '../../analysis/validation.ts';
+import { complexity } from '../../analysis/studies/complexity.ts';
+import { crossValidation } from '../../analysis/studies/cross-validation.ts';
+import { evidence } from '../../analysis/studies/evidence.ts';
+import { sensitivity } from '../../analysis/studies/sensitivity.ts';
+import { significance } from '../../analysis/studies/significance.ts';
+import type { Find, Outcome, Study, Subject } from '../../analysis/studies/study.ts';
+import { validation } from '../../analysis/studies/validation.ts';
 import { Judge } from '../../fitness/judge.ts';
 import { UserError } from '../../foundation/errors.ts';
 import type { View } from '../../presentation/view.ts';

@@ -1,4 +1,4 @@
-import type { Finalists } from '../../analysis/potential-view.ts';
+import type { Finalists } from '../../analysis/potential/view.ts';
 import type { SearchSpace } from '../../fitness/family.ts';
 import type { Judge } from '../../fitness/judge.ts';
 import type { View } from '../../presentation/view.ts';

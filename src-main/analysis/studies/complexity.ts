@@ -1,11 +1,11 @@
 // The best fit against the number of genes.
-import { sum } from '../numerics/matrix.ts';
-import { genesOf } from '../numerics/problem.ts';
-import { toText } from '../primordial/formula/print.ts';
-import { formulaOfGenome, type Grammar } from '../primordial/grammar.ts';
+import { sum } from '../../numerics/matrix.ts';
+import { genesOf } from '../../numerics/problem.ts';
+import { toText } from '../../primordial/formula/print.ts';
+import { formulaOfGenome, type Grammar } from '../../primordial/grammar.ts';
 import type { Study } from './study.ts';
-import { deltaChi2Column } from './tables.ts';
-import { written } from './winner.ts';
+import { deltaChi2Column } from '../tables.ts';
+import { written } from '../winner.ts';
 
 interface Best {
   genes: number;

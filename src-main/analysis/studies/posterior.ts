@@ -1,8 +1,8 @@
 // Chosen genes as a model of their own: their shapes are fixed, and their real numbers vary within uniform priors.
-import type { SearchSpace } from '../fitness/family.ts';
-import { genesOf } from '../numerics/problem.ts';
-import type { CubeLikelihood } from '../numerics/tempering.ts';
-import type { Grammar } from '../primordial/grammar.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import { genesOf } from '../../numerics/problem.ts';
+import type { CubeLikelihood } from '../../numerics/tempering.ts';
+import type { Grammar } from '../../primordial/grammar.ts';
 import { usedLoci } from './complexity.ts';
 
 export interface Parameter {

@@ -1,9 +1,9 @@
-import type { SearchSpace } from '../fitness/family.ts';
-import { Scorer } from '../fitness/scorer.ts';
-import { UserError } from '../foundation/errors.ts';
-import { asRow, dot, rowOf } from '../numerics/matrix.ts';
-import { compileFormula } from '../primordial/formula/compile.ts';
-import { type Formula, product } from '../primordial/formula/formula.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import { Scorer } from '../../fitness/scorer.ts';
+import { UserError } from '../../foundation/errors.ts';
+import { asRow, dot, rowOf } from '../../numerics/matrix.ts';
+import { compileFormula } from '../../primordial/formula/compile.ts';
+import { type Formula, product } from '../../primordial/formula/formula.ts';
 
 export interface Injection {
   formula: Formula;

@@ -1,15 +1,15 @@
 import { contours } from 'd3-contour';
-import { powerLawOf } from '../boltzmann/theory.ts';
-import type { SearchSpace } from '../fitness/family.ts';
-import type { Judge } from '../fitness/judge.ts';
-import { Painter } from '../fitness/painter.ts';
-import { sum } from '../numerics/matrix.ts';
-import { histogramOf, quantilesOf, type Sample } from '../numerics/statistics.ts';
-import { resampled } from '../numerics/tempering.ts';
-import type { Axis, Figure, Series } from '../presentation/view.ts';
-import { powerLawAt, wavenumberAt } from '../primordial/spectrum.ts';
+import { powerLawOf } from '../../boltzmann/theory.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import type { Judge } from '../../fitness/judge.ts';
+import { Painter } from '../../fitness/painter.ts';
+import { sum } from '../../numerics/matrix.ts';
+import { histogramOf, quantilesOf, type Sample } from '../../numerics/statistics.ts';
+import { resampled } from '../../numerics/tempering.ts';
+import type { Axis, Figure, Series } from '../../presentation/view.ts';
+import { powerLawAt, wavenumberAt } from '../../primordial/spectrum.ts';
 import { genomeWith, type Posterior } from './posterior.ts';
-import { K_AXIS, plottedX, RATIO_AXIS, rounded } from './spectrum-figures.ts';
+import { K_AXIS, plottedX, RATIO_AXIS, rounded } from '../spectrum-figures.ts';
 
 /** More panels than these would be too small to read. */
 const MOST_CORNER_PARAMETERS = 8;

@@ -1,22 +1,22 @@
 // What a search of the potential shows beside its fit: Figs. 4 and 6 to 11 of arXiv:2211.14142.
-import { powerLawOf } from '../boltzmann/theory.ts';
-import type { PlotSpectra } from '../datasets/dataset.ts';
-import type { Judge } from '../fitness/judge.ts';
-import { linspace } from '../numerics/matrix.ts';
-import type { Figure, Series, View } from '../presentation/view.ts';
-import { compileFormula } from '../primordial/formula/compile.ts';
-import { formulaOfGenome } from '../primordial/grammar.ts';
-import { GENE_FUNCTIONS } from '../primordial/inflation/gene-functions.ts';
-import type { PotentialField } from '../primordial/inflation/potential-field.ts';
-import { type Potential, potentialFormula } from '../primordial/inflation/potential.ts';
-import type { SolvedPotential } from '../primordial/inflation/solve.ts';
-import { powerLawAt, wavenumberAt } from '../primordial/spectrum.ts';
-import type { Population } from '../search/population.ts';
-import { decayConstantFigures, fourierFigures, harmonicTables } from './potential-frequencies.ts';
-import { bandOf, bestGenomes, distinctSample, SPREAD_CAPTION } from './potential-spread.ts';
-import { subsampleView } from './potential-subsamples.ts';
-import { inflationTables } from './potential-table.ts';
-import { type Curve, plottedX, powerFigures, ratiosOf, rounded } from './spectrum-figures.ts';
+import { powerLawOf } from '../../boltzmann/theory.ts';
+import type { PlotSpectra } from '../../datasets/dataset.ts';
+import type { Judge } from '../../fitness/judge.ts';
+import { linspace } from '../../numerics/matrix.ts';
+import type { Figure, Series, View } from '../../presentation/view.ts';
+import { compileFormula } from '../../primordial/formula/compile.ts';
+import { formulaOfGenome } from '../../primordial/grammar.ts';
+import { GENE_FUNCTIONS } from '../../primordial/inflation/gene-functions.ts';
+import type { PotentialField } from '../../primordial/inflation/potential-field.ts';
+import { type Potential, potentialFormula } from '../../primordial/inflation/potential.ts';
+import type { SolvedPotential } from '../../primordial/inflation/solve.ts';
+import { powerLawAt, wavenumberAt } from '../../primordial/spectrum.ts';
+import type { Population } from '../../search/population.ts';
+import { decayConstantFigures, fourierFigures, harmonicTables } from './frequencies.ts';
+import { bandOf, bestGenomes, distinctSample, SPREAD_CAPTION } from './spread.ts';
+import { subsampleView } from './subsamples.ts';
+import { inflationTables } from './table.ts';
+import { type Curve, plottedX, powerFigures, ratiosOf, rounded } from '../spectrum-figures.ts';
 
 export interface Finalists {
   judge: Judge;

@@ -1,8 +1,8 @@
 // The paper's proxy for an error: the best 68.3% of all chains' last populations. It is a spread, not a posterior.
-import { tabulate } from '../numerics/matrix.ts';
-import type { Series } from '../presentation/view.ts';
-import { genomeAt, type Population } from '../search/population.ts';
-import { rounded } from './spectrum-figures.ts';
+import { tabulate } from '../../numerics/matrix.ts';
+import type { Series } from '../../presentation/view.ts';
+import { genomeAt, type Population } from '../../search/population.ts';
+import { rounded } from '../spectrum-figures.ts';
 
 const BEST_FRACTION = 0.683;
 /** An envelope hardly grows past this many different members. */

@@ -1,4 +1,4 @@
-import { binomialInterval, sigmaOf } from '../numerics/statistics.ts';
+import { binomialInterval, sigmaOf } from '../../numerics/statistics.ts';
 
 export interface PValue {
   /** Counts the real sky among the skies, so it is never zero, and is exact for any number of them. */

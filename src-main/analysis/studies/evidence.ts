@@ -1,20 +1,20 @@
 // Table 5 of arXiv:2308.04940: the Bayes factor of a few genes against the featureless model. Each trial is a whole run
 // of the sampler, so their scatter is the error.
-import type { SearchSpace } from '../fitness/family.ts';
-import { UserError } from '../foundation/errors.ts';
-import { rowOf } from '../numerics/matrix.ts';
-import { genesOf } from '../numerics/problem.ts';
-import { Random } from '../numerics/random.ts';
-import { momentsOf, quantilesOf } from '../numerics/statistics.ts';
-import { temper } from '../numerics/tempering.ts';
-import type { Table } from '../presentation/view.ts';
-import type { FeaturePriors } from '../primordial/features/grammar.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import { UserError } from '../../foundation/errors.ts';
+import { rowOf } from '../../numerics/matrix.ts';
+import { genesOf } from '../../numerics/problem.ts';
+import { Random } from '../../numerics/random.ts';
+import { momentsOf, quantilesOf } from '../../numerics/statistics.ts';
+import { temper } from '../../numerics/tempering.ts';
+import type { Table } from '../../presentation/view.ts';
+import type { FeaturePriors } from '../../primordial/features/grammar.ts';
 import { likelihoodOf, type Parameter, parametersOf, type Posterior, valueAt } from './posterior.ts';
 import { cornerFigures, credibleBandFigure, marginalOf } from './posterior-figures.ts';
-import { rounded } from './spectrum-figures.ts';
+import { rounded } from '../spectrum-figures.ts';
 import type { Study, Subject } from './study.ts';
-import { deltaChi2Column, finiteCell } from './tables.ts';
-import { bestOf } from './winner.ts';
+import { deltaChi2Column, finiteCell } from '../tables.ts';
+import { bestOf } from '../winner.ts';
 
 interface Options extends Partial<FeaturePriors> {
   chain?: number;

@@ -1,16 +1,16 @@
 // Figs. 8 and 9 of arXiv:2211.14142. As there, a decay constant f is one over a frequency, with no factor of 2 pi.
-import { linspace, sum, tabulate } from '../numerics/matrix.ts';
-import { genesOf } from '../numerics/problem.ts';
-import type { Axis, Figure, Series, Table } from '../presentation/view.ts';
-import type { PotentialGrammar, Term } from '../primordial/inflation/grammar.ts';
+import { linspace, sum, tabulate } from '../../numerics/matrix.ts';
+import { genesOf } from '../../numerics/problem.ts';
+import type { Axis, Figure, Series, Table } from '../../presentation/view.ts';
+import type { PotentialGrammar, Term } from '../../primordial/inflation/grammar.ts';
 import {
   type Harmonic,
   harmonicsOf,
   isTrigonometric,
   quickCosine,
   rippleOf,
-} from '../primordial/inflation/harmonics.ts';
-import { rounded, type Trace } from './spectrum-figures.ts';
+} from '../../primordial/inflation/harmonics.ts';
+import { rounded, type Trace } from '../spectrum-figures.ts';
 
 const DECAY_AXIS: Axis = { label: 'f = 1 / frequency [M_Pl]', scale: 'log' };
 const BIN_WIDTH = 0.05;

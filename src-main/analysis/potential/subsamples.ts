@@ -1,10 +1,10 @@
 // Appendix A of arXiv:2211.14142: the gain on random subsets of Planck's multipoles, with their covariance ignored.
-import type { PlotSpectra } from '../datasets/dataset.ts';
-import type { Fit } from '../fitness/judge.ts';
-import { sum, tabulate } from '../numerics/matrix.ts';
-import { Random } from '../numerics/random.ts';
-import type { View } from '../presentation/view.ts';
-import { histogramOf } from './potential-frequencies.ts';
+import type { PlotSpectra } from '../../datasets/dataset.ts';
+import type { Fit } from '../../fitness/judge.ts';
+import { sum, tabulate } from '../../numerics/matrix.ts';
+import { Random } from '../../numerics/random.ts';
+import type { View } from '../../presentation/view.ts';
+import { histogramOf } from './frequencies.ts';
 
 const DRAWS = 10_000;
 const KEPT_FRACTION = 0.8;

@@ -1,16 +1,16 @@
 // A new search on one part of the data, whose frozen winner must then predict the other.
-import type { DataSelection } from '../datasets/dataset.ts';
-import { Judge } from '../fitness/judge.ts';
-import { UserError } from '../foundation/errors.ts';
-import { genesOf } from '../numerics/problem.ts';
-import type { Cell, Figure, Series, Table } from '../presentation/view.ts';
-import { formulaOfGenome } from '../primordial/grammar.ts';
-import { type PrimordialSpectrum, wavenumberAt } from '../primordial/spectrum.ts';
-import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from './spectrum-figures.ts';
+import type { DataSelection } from '../../datasets/dataset.ts';
+import { Judge } from '../../fitness/judge.ts';
+import { UserError } from '../../foundation/errors.ts';
+import { genesOf } from '../../numerics/problem.ts';
+import type { Cell, Figure, Series, Table } from '../../presentation/view.ts';
+import { formulaOfGenome } from '../../primordial/grammar.ts';
+import { type PrimordialSpectrum, wavenumberAt } from '../../primordial/spectrum.ts';
+import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from '../spectrum-figures.ts';
 import { dataIn, partsOf, type SplitOptions } from './splits.ts';
 import type { Study } from './study.ts';
-import { deltaChi2Column, finiteCell } from './tables.ts';
-import { written } from './winner.ts';
+import { deltaChi2Column, finiteCell } from '../tables.ts';
+import { written } from '../winner.ts';
 
 /** JSON turns Infinity, for a spectrum outside a held-out low-l table, into null. */
 export interface Prediction {

@@ -1,11 +1,11 @@
 // Other skies, as the search under study would have met them.
-import type { Judge } from '../fitness/judge.ts';
-import type { LinearModel, Sky } from '../fitness/linear-model.ts';
-import { newtonStep, type Tangent, tangentAt } from '../fitness/refit.ts';
-import { drawSky } from '../fitness/sky.ts';
-import { lowEllSlope } from '../likelihoods/low-ell-smooth.ts';
-import { applyTo } from '../numerics/linear-algebra.ts';
-import { Random } from '../numerics/random.ts';
+import type { Judge } from '../../fitness/judge.ts';
+import type { LinearModel, Sky } from '../../fitness/linear-model.ts';
+import { newtonStep, type Tangent, tangentAt } from '../../fitness/refit.ts';
+import { drawSky } from '../../fitness/sky.ts';
+import { lowEllSlope } from '../../likelihoods/low-ell-smooth.ts';
+import { applyTo } from '../../numerics/linear-algebra.ts';
+import { Random } from '../../numerics/random.ts';
 import type { Subject } from './study.ts';
 
 const tangents = new WeakMap<Judge, Tangent>();

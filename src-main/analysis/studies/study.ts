@@ -1,12 +1,12 @@
 // A study is a set of independent trials about one search. Each is stored as it ends, so any study can be paused,
 // extended or split among machines.
-import type { CosmologicalParameter } from '../boltzmann/derivatives.ts';
-import type { DataSelection } from '../datasets/dataset.ts';
-import type { Appraiser, SearchSpace } from '../fitness/family.ts';
-import type { Fitness } from '../fitness/fitness.ts';
-import type { View } from '../presentation/view.ts';
-import type { FeaturePriors } from '../primordial/features/grammar.ts';
-import type { ChainSummary } from './winner.ts';
+import type { CosmologicalParameter } from '../../boltzmann/derivatives.ts';
+import type { DataSelection } from '../../datasets/dataset.ts';
+import type { Appraiser, SearchSpace } from '../../fitness/family.ts';
+import type { Fitness } from '../../fitness/fitness.ts';
+import type { View } from '../../presentation/view.ts';
+import type { FeaturePriors } from '../../primordial/features/grammar.ts';
+import type { ChainSummary } from '../winner.ts';
 
 export interface Find {
   genome: Float32Array;

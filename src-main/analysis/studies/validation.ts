@@ -1,17 +1,17 @@
 // Figs. 1 and 2 of arXiv:2308.04940: known features in mock skies, and what the search makes of them.
-import type { SearchSpace } from '../fitness/family.ts';
-import { drawSky } from '../fitness/sky.ts';
-import { requireResolved } from '../boltzmann/resolution.ts';
-import { Random } from '../numerics/random.ts';
-import type { Figure, Series } from '../presentation/view.ts';
-import type { Formula } from '../primordial/formula/formula.ts';
-import { toText } from '../primordial/formula/print.ts';
-import { formulaOfGenome } from '../primordial/grammar.ts';
-import { wavenumberAt } from '../primordial/spectrum.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import { drawSky } from '../../fitness/sky.ts';
+import { requireResolved } from '../../boltzmann/resolution.ts';
+import { Random } from '../../numerics/random.ts';
+import type { Figure, Series } from '../../presentation/view.ts';
+import type { Formula } from '../../primordial/formula/formula.ts';
+import { toText } from '../../primordial/formula/print.ts';
+import { formulaOfGenome } from '../../primordial/grammar.ts';
+import { wavenumberAt } from '../../primordial/spectrum.ts';
 import { type Injection, overlapOf, scaledInjection } from './injection.ts';
-import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from './spectrum-figures.ts';
+import { K_AXIS, plottedX, RATIO_AXIS, ratiosOf, rounded } from '../spectrum-figures.ts';
 import type { Study } from './study.ts';
-import { deltaChi2Column } from './tables.ts';
+import { deltaChi2Column } from '../tables.ts';
 
 interface Options {
   features: string[];
@@ -37,7 +37,7 @@ async function injected(
   { features, signalToNoise }: Options,
   feature: number,
 ): Promise<Injection> {
-  const { parseFormula } = await import('../primordial/formula/parse.ts');
+  const { parseFormula } = await import('../../primordial/formula/parse.ts');
   return scaledInjection(space, parseFormula(features[feature], ['x']), signalToNoise);
 }
 

@@ -1,14 +1,14 @@
 // The p-value of a whole procedure: how often it does as well on a sky that has no feature.
-import type { SearchSpace } from '../fitness/family.ts';
-import type { Sky } from '../fitness/linear-model.ts';
-import { UserError } from '../foundation/errors.ts';
-import { histogramOf, quantilesOf } from '../numerics/statistics.ts';
-import type { Figure, Table } from '../presentation/view.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import type { Sky } from '../../fitness/linear-model.ts';
+import { UserError } from '../../foundation/errors.ts';
+import { histogramOf, quantilesOf } from '../../numerics/statistics.ts';
+import type { Figure, Table } from '../../presentation/view.ts';
 import { skyFor } from './null-sky.ts';
 import { type PValue, pValueOf, pValueText, twoFigures } from './p-value.ts';
-import { SCAN_FREQUENCY, type ScanPoint, scanTemplate } from './scan.ts';
+import { SCAN_FREQUENCY, type ScanPoint, scanTemplate } from '../scan.ts';
 import type { Study, Subject, Template } from './study.ts';
-import { deltaChi2Column, finiteCell } from './tables.ts';
+import { deltaChi2Column, finiteCell } from '../tables.ts';
 
 interface Options {
   test: 'search' | `${Template}-scan`;

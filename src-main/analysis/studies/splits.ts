@@ -1,11 +1,11 @@
 // Ways to divide a search's data in two.
-import type { SpectrumName } from '../boltzmann/spectra.ts';
-import type { DataSelection } from '../datasets/dataset.ts';
-import { UserError } from '../foundation/errors.ts';
-import { heldNuisance } from '../likelihoods/chi2.ts';
-import { keepBands } from '../likelihoods/cuts.ts';
-import type { Likelihood } from '../likelihoods/likelihood.ts';
-import { LAST_LOW_ELL } from '../likelihoods/planck.ts';
+import type { SpectrumName } from '../../boltzmann/spectra.ts';
+import type { DataSelection } from '../../datasets/dataset.ts';
+import { UserError } from '../../foundation/errors.ts';
+import { heldNuisance } from '../../likelihoods/chi2.ts';
+import { keepBands } from '../../likelihoods/cuts.ts';
+import type { Likelihood } from '../../likelihoods/likelihood.ts';
+import { LAST_LOW_ELL } from '../../likelihoods/planck.ts';
 
 export interface SplitOptions {
   split: 'spectra' | 'multipoles' | 'experiments';

@@ -1,7 +1,7 @@
-import type { Cell, Table } from '../presentation/view.ts';
-import { type InflationDiagnostics, OBSERVED_WAVENUMBERS } from '../primordial/inflation/diagnostics.ts';
-import { type Potential, priorText } from '../primordial/inflation/potential.ts';
-import type { SolvedPotential } from '../primordial/inflation/solve.ts';
+import type { Cell, Table } from '../../presentation/view.ts';
+import { type InflationDiagnostics, OBSERVED_WAVENUMBERS } from '../../primordial/inflation/diagnostics.ts';
+import { type Potential, priorText } from '../../primordial/inflation/potential.ts';
+import type { SolvedPotential } from '../../primordial/inflation/solve.ts';
 
 /** At 95%, for k = 0.05/Mpc: BICEP/Keck 2018 (arXiv:2110.00483). */
 const R_LIMIT = 0.036;

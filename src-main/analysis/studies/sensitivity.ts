@@ -1,9 +1,9 @@
 // The chance that the search detects a known feature, against its amplitude, at a threshold set by null skies.
-import { requireResolved } from '../boltzmann/resolution.ts';
-import type { SearchSpace } from '../fitness/family.ts';
-import { binomialInterval } from '../numerics/statistics.ts';
-import type { Figure, Table } from '../presentation/view.ts';
-import { product } from '../primordial/formula/formula.ts';
+import { requireResolved } from '../../boltzmann/resolution.ts';
+import type { SearchSpace } from '../../fitness/family.ts';
+import { binomialInterval } from '../../numerics/statistics.ts';
+import type { Figure, Table } from '../../presentation/view.ts';
+import { product } from '../../primordial/formula/formula.ts';
 import { type Injection, injectionOf, scaledInjection } from './injection.ts';
 import { skyFor } from './null-sky.ts';
 import { percent, twoFigures } from './p-value.ts';
@@ -38,7 +38,7 @@ const signalToNoiseAt = (step: number, { strongest, amplitudes }: Options): numb
   (strongest * step) / amplitudes;
 
 async function injectionAt(step: number, space: SearchSpace, options: Options): Promise<Injection> {
-  const { parseFormula } = await import('../primordial/formula/parse.ts');
+  const { parseFormula } = await import('../../primordial/formula/parse.ts');
   const { formula } = scaledInjection(space, parseFormula(options.feature, ['x']), options.strongest);
   return injectionOf(space, product(step / options.amplitudes, formula));
 }
