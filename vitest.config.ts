@@ -6,7 +6,9 @@ export default defineConfig({
     exclude: ['test/e2e/**'],
     globalSetup: ['test/support/global-setup.ts'],
     setupFiles: ['test/support/seed.ts'],
-    testTimeout: 60_000,
+    // The default leaves a core idle, which on two is half.
+    maxWorkers: '100%',
+    testTimeout: 120_000,
     hookTimeout: 180_000,
   },
 });

@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { build, type Rolldown } from 'vite';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../src-main/foundation/whole-file.ts';
 
 /** A search that is still running may yet import a chunk of the build that it began with. */
 const KEEP_OLD_CHUNKS_MS = 24 * 60 * 60 * 1000;
@@ -26,11 +26,7 @@ export async function writeBundle(
   });
   const files = ([built].flat() as Rolldown.RolldownOutput[]).flatMap(({ output }) => output);
   for (const file of files.toSorted((a, b) => Number(isEntry(a)) - Number(isEntry(b)))) {
-    const path = join(folder, file.fileName);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, Buffer.from(file.type === 'chunk' ? file.code : file.source), {
-      fsync: false,
-    });
+    writeWhole(join(folder, file.fileName), Buffer.from(file.type === 'chunk' ? file.code : file.source));
   }
   for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
     const file = statSync(join(folder, name), { throwIfNoEntry: false });
@@ -38,5 +34,5 @@ export async function writeBundle(
       rmSync(join(folder, name), { force: true });
     }
   }
-  writeFileAtomic.sync(stamp.path, stamp.content);
+  writeWhole(stamp.path, Buffer.from(stamp.content));
 }

@@ -24,9 +24,9 @@ export type Derivatives = Record<CosmologicalParameter, AngularSpectra>;
 
 /** Large enough to drown CLASS's numerical noise, and small enough that third derivatives do not count. */
 export const STEPS: CosmologicalValues = {
-  omegaB: 4e-4,
-  omegaCdm: 3e-3,
-  theta: 2e-3,
+  omegaB: 1.2e-3,
+  omegaCdm: 9e-3,
+  theta: 5e-3,
   tau: 0.008,
   lnAs: 0.03,
   ns: 0.01,
@@ -79,7 +79,8 @@ export async function derivativeOf(
     const parameters = smoothParameters({ ...theory, cosmology });
     return lensedSpectraIn(await runClass({ stage: parameter, parameters }, { signal }), theory.lastEll);
   };
-  const [above, below] = [await spectraAt(step), await spectraAt(-step)];
+  // Side by side, since much of a run is on one core. At this precision each takes little memory.
+  const [above, below] = await Promise.all([step, -step].map(spectraAt));
   return spectraFrom((name) => above[name].map((value, ell) => (value - below[name][ell]) / (2 * step)));
 }
 

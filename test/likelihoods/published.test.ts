@@ -60,7 +60,10 @@ describeWithRealData('published data', () => {
       expect.stringContaining('criterion_gauss_mat is missing'),
       expect.stringContaining('unified_cov.bin is missing'),
     ]);
-    expect(selectData(library, 'planck-act-spt').caveats).toEqual(['spt3g-d1: stand-in windows']);
+    expect(selectData(library, 'planck-act-spt').caveats).toEqual([
+      'plik-lite: cut where it shares sky with ACT',
+      'spt3g-d1: stand-in windows',
+    ]);
     expect(selectData(library, 'planck2018')).toMatchObject({
       nuisance: { A_planck: 1.000442 },
       caveats: [],

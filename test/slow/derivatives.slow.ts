@@ -24,8 +24,7 @@ describe('a derivative', () => {
       const share =
         signalOf(name, (l) => halved[name][l] - whole[name][l]) / signalOf(name, (l) => whole[name][l]);
       console.log(`${parameter} ${name}: ${share.toPrecision(2)}`);
-      // An error of this share, on a shift worth 3 sigma, moves chi2 by about 2 x 3 x share: the 0.3 that a refit may err.
-      expect.soft(share, name).toBeLessThan(0.05);
+      expect.soft(share, name).toBeLessThan(0.02);
     }
   });
 });

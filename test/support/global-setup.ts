@@ -1,8 +1,9 @@
 import { ensureNative } from '../../native/setup.ts';
-import { testResponse } from './response.ts';
+import { loadDerivatives } from '../../src-main/boltzmann/derivatives.ts';
+import { testCacheFolder, testResponse } from './response.ts';
 
 /** Once, before any test's clock starts. */
 export async function setup() {
   await ensureNative();
-  await testResponse();
+  await loadDerivatives((await testResponse()).theory, testCacheFolder);
 }
