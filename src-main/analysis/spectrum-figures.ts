@@ -26,7 +26,7 @@ const [FINE_POINTS, COARSE_POINTS] = [2400, 800];
 /** P(k) is drawn in this unit. */
 const POWER_UNIT = 1e-9;
 
-/** A figure needs no more, and its message to the window is a third as long. */
+/** A figure needs no more than single precision. */
 export const rounded = (values: Iterable<number>): number[] =>
   Array.from(values, (value) => Math.fround(value));
 

@@ -112,6 +112,11 @@ export function solveLower(factor: Matrix, columns: Matrix, { transpose = false 
   const result = toDouble(columns);
   const [lower, op] = [pointerTo(factor, DOUBLE), transpose ? TRANSPOSED : PLAIN];
   const { rows, stride, values } = result;
+  if (stride === 1 && rows > 0) {
+    // As with gemm, trsm would first repack the whole factor.
+    openBlas().dtrsv(ROW_MAJOR, LOWER, op, NON_UNIT, rows, lower, factor.stride, values, 1);
+    return result;
+  }
   openBlas().dtrsm(
     ROW_MAJOR,
     LEFT,

@@ -20,6 +20,7 @@ const PROTOTYPES = {
   dgemm: `void scipy_cblas_dgemm${gemm('double')}`,
   sgemv: 'void scipy_cblas_sgemv(int, int, int, int, float, void*, int, void*, int, float, void*, int)',
   dgemv: 'void scipy_cblas_dgemv(int, int, int, int, double, void*, int, void*, int, double, void*, int)',
+  dtrsv: 'void scipy_cblas_dtrsv(int, int, int, int, int, void*, int, void*, int)',
   dtrsm: 'void scipy_cblas_dtrsm(int, int, int, int, int, int, int, double, void*, int, void*, int)',
   dpotrf: 'int scipy_LAPACKE_dpotrf_work(int, char, int, void*, int)',
   dgesdd: 'int scipy_LAPACKE_dgesdd(int, char, int, int, void*, int, void*, void*, int, void*, int)',

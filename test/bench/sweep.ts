@@ -43,6 +43,7 @@ for (const [size, flags] of Object.entries(SIZES)) {
   await timeRequests(size, {
     'run view': (api) => api.viewRun({ run }),
     'replay a generation': (api) => api.viewRun({ run, generation: 100 }),
+    'score a dragged gene': async (api) => api.explore({ run, genes: (await api.getGenes({ run })).genes }),
     'compare view': (api) => api.compare({ runs: [run] }),
   });
   note('delete', size, figure(timed('delete', run, '--yes').wall));

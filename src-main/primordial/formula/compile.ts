@@ -1,4 +1,4 @@
-import type { Formula } from './formula.ts';
+import { type Formula, isNumber } from './formula.ts';
 import { FUNCTIONS } from './functions.ts';
 
 type RealFunction = (value: number) => number;
@@ -30,7 +30,8 @@ export function compileFormula(formula: Formula, variable: string): RealFunction
     }
     case 'power': {
       const [base, exponent] = [compile(formula.base), compile(formula.exponent)];
-      return (x) => base(x) ** exponent(x);
+      // Every Gaussian envelope has a square, and only a literal one spares the call to pow.
+      return isNumber(formula.exponent, 2) ? (x) => base(x) ** 2 : (x) => base(x) ** exponent(x);
     }
     case 'call': {
       const [outer, argument] = [FUNCTIONS[formula.name], compile(formula.argument)];

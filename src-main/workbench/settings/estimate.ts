@@ -2,7 +2,7 @@ import type { Settings } from './fields.ts';
 
 /** CPU seconds with four genes, as `npm run bench` finds them on a recent desktop core. */
 const COSTS = {
-  spectrum: { individual: 8e-6, memeticGeneration: 0.025 },
+  spectrum: { individual: 9e-6, memeticGeneration: 0.032 },
   potential: { individual: 3e-5, memeticGeneration: 0.3 },
 };
 /** A memetic chain typically runs for this many times its patience. */

@@ -1,4 +1,5 @@
 import { cached, cacheKey } from '../../boltzmann/cache.ts';
+import { derivativesKey } from '../../boltzmann/derivatives.ts';
 import { responseKey } from '../../boltzmann/response-cache.ts';
 import type { Judge } from '../../fitness/judge.ts';
 import {
@@ -26,6 +27,12 @@ export function modelOf(
     desk?.onProgress?.({ stage: 'Compressing the likelihoods (needed once)' });
     return linearModel(judge, grid);
   };
-  const key = cacheKey(modelPrefixOf(plan), [LINEAR_MODEL_VERSION, responseKey(theoryOf(plan)), grid]);
+  const theory = theoryOf(plan);
+  const key = cacheKey(modelPrefixOf(plan), [
+    LINEAR_MODEL_VERSION,
+    responseKey(theory),
+    derivativesKey(theory),
+    grid,
+  ]);
   return desk ? cached(key, placesIn(desk.home).models, desk, build) : build();
 }
