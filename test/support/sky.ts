@@ -2,11 +2,12 @@
 import { loadDerivatives } from '../../src-main/boltzmann/derivatives.ts';
 import { spectraOf } from '../../src-main/boltzmann/response.ts';
 import { simulatedPlanck } from '../../src-main/datasets/simulated.ts';
-import { featureSpace } from '../../src-main/fitness/feature-problem.ts';
+import { searchSpace } from '../../src-main/fitness/field-problem.ts';
 import { Judge } from '../../src-main/fitness/judge.ts';
 import { linearModel } from '../../src-main/fitness/linear-model.ts';
 import { heldNuisance } from '../../src-main/likelihoods/chi2.ts';
 import { Random } from '../../src-main/numerics/random.ts';
+import { FeatureField } from '../../src-main/primordial/features/field.ts';
 import { featureGrammar } from '../../src-main/primordial/features/grammar.ts';
 import { featureGrid, GRID_ORDER } from '../../src-main/primordial/features/grid.ts';
 import { SHAPE_SETS, SHAPES } from '../../src-main/primordial/features/shapes.ts';
@@ -38,11 +39,10 @@ export async function simulatedJudge({ feature = () => 0, refit = false } = {}) 
   return new Judge({ data, response, refit: { parameters, derivatives } });
 }
 
-export const spaceFor = (judge, grammar) =>
-  featureSpace(
-    grammar,
-    linearModel(judge, { scalar: featureGrid(grammar, judge.experiment.data.lastEll), order: GRID_ORDER }),
-  );
+export function spaceFor(judge, grammar) {
+  const scalar = featureGrid(grammar, judge.experiment.data.lastEll);
+  return searchSpace(new FeatureField(grammar, scalar), linearModel(judge, { scalar, order: GRID_ORDER }));
+}
 
 export const appraiserFor = (judge, grammar) => ({
   judge,

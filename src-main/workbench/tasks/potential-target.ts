@@ -1,7 +1,8 @@
 import { potentialView } from '../../analysis/potential/view.ts';
-import { potentialField, potentialSpace } from '../../fitness/potential-space.ts';
+import { powerLawOf } from '../../boltzmann/theory.ts';
+import { searchSpace } from '../../fitness/field-problem.ts';
+import { PotentialField } from '../../primordial/inflation/potential-field.ts';
 import { potentialGrammar } from '../../primordial/inflation/grammar.ts';
-import type { PotentialField } from '../../primordial/inflation/potential-field.ts';
 import type { Potential } from '../../primordial/inflation/potential.ts';
 import { requireSolved } from '../../primordial/inflation/solve.ts';
 import type { Plan } from '../workspace.ts';
@@ -11,14 +12,15 @@ import type { Target } from './target.ts';
 
 export function potentialTarget(plan: Plan, prior: Potential): Target {
   const grammar = potentialGrammar(plan.settings, prior);
-  const fieldOf = (): PotentialField => potentialField(theoryOf(plan), prior, grammar);
+  const { cosmology, lastEll } = theoryOf(plan);
+  const fieldOf = (): PotentialField => new PotentialField(prior, grammar, powerLawOf(cosmology), lastEll);
   return {
     grammar,
     reference: () => requireSolved(prior),
     spectrumOf: (modulation) => requireSolved({ ...prior, modulation }),
     async space(judgeOf, desk) {
       const field = fieldOf();
-      return potentialSpace(field, await modelOf(plan, field.grid, judgeOf, desk));
+      return searchSpace(field, await modelOf(plan, field.grid, judgeOf, desk));
     },
     view: (finalists) => potentialView(prior, fieldOf(), finalists),
   };

@@ -1,5 +1,6 @@
 import { powerLawOf } from '../../boltzmann/theory.ts';
-import { featureSpace } from '../../fitness/feature-problem.ts';
+import { searchSpace } from '../../fitness/field-problem.ts';
+import { FeatureField } from '../../primordial/features/field.ts';
 import { type FeatureGrammar, featureGrammar } from '../../primordial/features/grammar.ts';
 import { featureGrid, GRID_ORDER } from '../../primordial/features/grid.ts';
 import { parametricFormula } from '../../primordial/features/parametric.ts';
@@ -31,7 +32,7 @@ export async function spectrumTarget(plan: Plan): Promise<Target> {
     parametric: (genome) => parametricFormula(grammar, genome),
     async space(judgeOf, desk) {
       const grid = { scalar: featureGrid(grammar, plan.lastEll), order: GRID_ORDER };
-      return featureSpace(grammar, await modelOf(plan, grid, judgeOf, desk));
+      return searchSpace(new FeatureField(grammar, grid.scalar), await modelOf(plan, grid, judgeOf, desk));
     },
   };
 }

@@ -1,7 +1,5 @@
 import { rowOf } from '../numerics/matrix.ts';
 import { genomeLength, type Locus, type Refiner } from '../numerics/problem.ts';
-import { FeatureField } from '../primordial/features/field.ts';
-import type { FeatureGrammar } from '../primordial/features/grammar.ts';
 import type { GeneField } from '../primordial/gene-field.ts';
 import type { DeltaChi2 } from './experiment.ts';
 import type { SearchSpace } from './family.ts';
@@ -11,8 +9,8 @@ import { BATCH_ROWS, Painter } from './painter.ts';
 import { Pursuit } from './pursuit.ts';
 import { Scorer } from './scorer.ts';
 
-/** The search of the primordial spectrum itself, on the scorer's sky. */
-export class FeatureProblem implements Fitness {
+/** The search of a field's genes, whether of the spectrum or of the potential, on the scorer's sky. */
+class FieldProblem implements Fitness {
   readonly genes: number;
   readonly loci: Locus[];
   readonly #painter: Painter;
@@ -51,11 +49,9 @@ export class FeatureProblem implements Fitness {
   }
 }
 
-export function featureSpace(grammar: FeatureGrammar, model: LinearModel): SearchSpace {
-  const field = new FeatureField(grammar, model.grid.scalar);
-  return {
-    field,
-    model,
-    fitness: ({ sky, genes } = {}) => new FeatureProblem(field, new Scorer(model, sky), genes),
-  };
-}
+/** `model` is on the field's grid, from a judge whose reference is the featureless spectrum. */
+export const searchSpace = (field: GeneField, model: LinearModel): SearchSpace => ({
+  field,
+  model,
+  fitness: ({ sky, genes } = {}) => new FieldProblem(field, new Scorer(model, sky), genes),
+});
