@@ -26,7 +26,7 @@ interface Measurement {
 const BIN_WIDTH = 30;
 const FIRST_HIGH_ELL = 30;
 /** A line needs no more points than this to follow the finest ripple that the response resolves. */
-const ELL_STRIDE = 2;
+const ELL_STRIDE = 3;
 
 function lowEllPoints(likelihood: LowEllLikelihood, { baseline }: Judge): Measurement {
   const { table } = likelihood;

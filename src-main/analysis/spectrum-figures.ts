@@ -22,7 +22,7 @@ export const RATIO_AXIS: Axis = { label: 'P(k) / featureless P(k)' };
 
 const FIRST_K = 1e-4;
 /** Points on a winner's line, and on a pale one behind it. */
-const [FINE_POINTS, COARSE_POINTS] = [2400, 800];
+const [FINE_POINTS, COARSE_POINTS] = [1800, 600];
 /** P(k) is drawn in this unit. */
 const POWER_UNIT = 1e-9;
 

@@ -21,7 +21,7 @@ export interface Mark {
     lineWidth?: number;
     lineDash?: number[];
     lineCap?: 'round';
-    lineJoin?: 'round';
+    lineJoin?: 'bevel';
   };
 }
 
@@ -93,7 +93,8 @@ export function marksOf(series: Series, frame: Frame, colour: string): Mark[] {
       if (series.faint) return [stroked(path, 0.7)];
       // A lone point has no length to stroke.
       if (series.x.length === 1) return [stroked(path && `${path}h0.1`, 4, { lineCap: 'round' })];
-      return [stroked(path, 1.4, { lineJoin: 'round', ...(series.dashed && { lineDash: [5, 3] }) })];
+      // At this width a round join looks the same, and is slower to draw.
+      return [stroked(path, 1.4, { lineJoin: 'bevel', ...(series.dashed && { lineDash: [5, 3] }) })];
     }
     case 'points': {
       let [dots, bars] = ['', ''];

@@ -1,5 +1,5 @@
 // Figures are drawn a few to a frame, so that a page full of them never holds up the pointer.
-const FRAME_BUDGET_MS = 25;
+const FRAME_BUDGET_MS = 20;
 
 const waiting = new Set<() => void>();
 

@@ -9,15 +9,9 @@ const before = await classCpuSeconds('power-law');
 const seed = freshSeed();
 const two = timed(...LODHA, '--seed', seed, '--workers', 2);
 const stored = storedMegabytes();
-const one = timed(...LODHA, '--seed', seed, '--workers', 1);
-const memetics = [1, 2].map((workers) =>
-  timed(...LODHA, '--seed', seed, '--workers', workers, '--strategy', 'memetic'),
-);
-const memetic = memetics[1];
-const long = [1, 2].map((workers) => timed(...LODHA, '--seed', seed, '--workers', workers, '--chains', 40));
+const memetic = timed(...LODHA, '--seed', seed, '--workers', 2, '--strategy', 'memetic');
 const classSeconds = (before + (await classCpuSeconds('power-law'))) / 2;
 
-const speedUp = ([alone, paired]) => alone.wall / paired.wall;
 const each = two.cpu / two.result.evaluations;
 console.log(`Spectra, on ${data}, with seed ${seed}.`);
 console.table(
@@ -29,14 +23,8 @@ console.table(
       'CPU microseconds per candidate': 1e6 * each,
       'times less than CLASS': classSeconds / each,
       'median delta chi2': median(totalsOf(two.result)),
-      'wall s, one worker': one.wall,
       'wall s, two workers': two.wall,
-      'two workers over one, with 40 chains': speedUp(long),
-      'the same, at equal CPU time': (speedUp(long) * long[1].cpu) / long[0].cpu,
-      'two workers over one, memetic': speedUp(memetics),
-      'the same, at equal CPU time, memetic': (speedUp(memetics) * memetics[1].cpu) / memetics[0].cpu,
       'peak memory, MB': two.megabytes,
-      'peak memory with 40 chains, MB': long[1].megabytes,
       'on disk, MB': stored,
       'first start on new data, wall s': first.wall,
       'later start, wall s': later.wall,

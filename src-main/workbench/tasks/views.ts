@@ -28,7 +28,7 @@ import { searchOf, storeOf, winnerOf } from './stored.ts';
 import { subjectOf } from './studies.ts';
 
 /** More lines than these only hide one another. The table still has every chain. */
-const [MOST_DRAWN_CHAINS, MOST_DRAWN_HISTORIES, MOST_DRAWN_INDIVIDUALS] = [8, 40, 24];
+const [MOST_DRAWN_CHAINS, MOST_DRAWN_HISTORIES, MOST_DRAWN_INDIVIDUALS] = [8, 40, 16];
 
 /** Valid individuals, evenly through the ranks. */
 function sampleOf(appraiser: Appraiser, generation: StoredGeneration): PrimordialSpectrum[] {
