@@ -2,7 +2,7 @@
 import { data, figure, freshSeed, LODHA, timed } from './command.ts';
 
 const seed = freshSeed();
-const { run } = timed('search', '--data', data, '--chains', 1, '--seed', seed).result;
+const { run } = timed('search', '--data', data, '--chains', 1, '--seed', 1).result;
 timed(...LODHA, '--chains', 1, '--generations', 1);
 const JOBS = {
   'lodha2023 with 40 chains': [...LODHA, '--chains', 40, '--seed', seed],
@@ -10,12 +10,15 @@ const JOBS = {
 };
 const rows = Object.entries(JOBS).map(([job, args]) => {
   const [one, two] = [1, 2].map((workers) => timed(...args, '--workers', workers));
+  if (two.result.sentence) console.log(`${two.result.observed.toFixed(1)}: ${two.result.sentence}`);
   const ratio = one.wall / two.wall;
   return [
     job,
     {
       'one, s': figure(one.wall),
       'two, s': figure(two.wall),
+      'CPU s, one': figure(one.cpu),
+      'MB, two': figure(two.megabytes),
       ratio: figure(ratio),
       'at equal CPU time': figure((ratio * two.cpu) / one.cpu),
     },
