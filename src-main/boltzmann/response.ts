@@ -1,6 +1,6 @@
 // With the cosmology fixed, the angular spectra are linear in P(k), so one run of CLASS serves every spectrum.
-import { multiplyInto } from '../numerics/linear-algebra.ts';
-import { asRow, linspace, type Matrix, singleZeros } from '../numerics/matrix.ts';
+import { applyToSingle } from '../numerics/linear-algebra.ts';
+import { linspace, type Matrix } from '../numerics/matrix.ts';
 import { lagrangeStencils, interpolate, stencilMatrix, type Stencils } from '../numerics/interpolation.ts';
 import { powerLawAt, type PrimordialSpectrum } from '../primordial/spectrum.ts';
 import { type AngularSpectra, spectraFrom, SPECTRUM_NAMES, type SpectrumName } from './spectra.ts';
@@ -46,8 +46,7 @@ export const ellInterpolation = ({ ells }: ModeResponse, lastEll: number): Matri
 
 /** A kernel times a vector. Single precision errs by 1e-6 of the change, and the baseline is added in double. */
 export function applyKernel(kernel: Matrix<Float32Array>, amplitudes: Float64Array): Float32Array {
-  const row = asRow(new Float32Array(amplitudes));
-  return multiplyInto(singleZeros(1, kernel.rows), row, kernel, { transposeB: true }).values;
+  return applyToSingle(kernel, new Float32Array(amplitudes));
 }
 
 function addMode(spectra: AngularSpectra, mode: ModeResponse, amplitudes: Float64Array): void {

@@ -1,6 +1,7 @@
 import type { CosmologicalParameter, Derivatives } from '../boltzmann/derivatives.ts';
 import type { Response } from '../boltzmann/response.ts';
 import type { DataSelection } from '../datasets/dataset.ts';
+import { sum } from '../numerics/matrix.ts';
 
 /** The data, and the theory that they are compared with. */
 export interface Experiment {
@@ -22,5 +23,5 @@ export type DeltaChi2 = { total: number } & Record<string, number>;
 export const PRIORS = 'priors';
 
 export function withTotal(parts: Record<string, number>): DeltaChi2 {
-  return { total: Object.values(parts).reduce((total, part) => total + part, 0), ...parts };
+  return { total: sum(Object.values(parts)), ...parts };
 }

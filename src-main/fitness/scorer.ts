@@ -1,8 +1,8 @@
 // The hot path: one matrix product takes a batch of changes in P(k) to what every likelihood sees.
 import { type IdealTable, lowEllScorer } from '../likelihoods/low-ell.ts';
 import { idealFormOf, lowEllSlope } from '../likelihoods/low-ell-smooth.ts';
-import { multiplyInto } from '../numerics/linear-algebra.ts';
-import { asRow, blockOf, type Matrix, singleZeros } from '../numerics/matrix.ts';
+import { applyToSingle } from '../numerics/linear-algebra.ts';
+import { blockOf, type Matrix, singleZeros } from '../numerics/matrix.ts';
 import { type DeltaChi2, withTotal } from './experiment.ts';
 import type { LinearModel, LowEllRows, Sky } from './linear-model.ts';
 import { multiplyByStairs } from './staircase.ts';
@@ -26,9 +26,6 @@ function smoothFormOf({ table, baseline }: LowEllTerm): IdealTable {
   return { ...ideal, observed };
 }
 
-const applied = (matrix: Matrix<Float32Array>, vector: Float32Array): Float32Array =>
-  multiplyInto(singleZeros(1, matrix.rows), asRow(vector), matrix, { transposeB: true }).values;
-
 export class Scorer {
   readonly model: LinearModel;
   readonly sky: Sky;
@@ -42,7 +39,7 @@ export class Scorer {
     this.model = model;
     this.sky = sky;
     this.#lowRows = model.compressed.rows - model.basis.rows;
-    this.#target = applied(model.basis, new Float32Array(sky.residual));
+    this.#target = applyToSingle(model.basis, new Float32Array(sky.residual));
     this.#lowEll = model.lowEll.map((rows, i) => {
       const chi2Of = lowEllScorer(sky.lowEll[i]);
       return {
@@ -110,14 +107,14 @@ export class Scorer {
   byLikelihood(change: Float32Array): DeltaChi2 {
     const { gaussian, sections, compressed } = this.model;
     const { residual } = this.sky;
-    const moved = applied(gaussian, change);
+    const moved = applyToSingle(gaussian, change);
     const parts: Record<string, number> = {};
     for (const { id, firstRow, rows } of sections) {
       parts[id] = 0;
       for (let row = firstRow; row < firstRow + rows; row++)
         parts[id] += moved[row] * (moved[row] - 2 * residual[row]);
     }
-    const lowRows = applied(blockOf(compressed, 0, this.#lowRows), change);
+    const lowRows = applyToSingle(blockOf(compressed, 0, this.#lowRows), change);
     for (const term of this.#lowEll)
       parts[term.id] = term.chi2Of(powerOf(term, lowRows, 0)) - term.baselineChi2;
     return withTotal(parts);

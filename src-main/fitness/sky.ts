@@ -1,6 +1,5 @@
 import { drawLowEll } from '../likelihoods/mock.ts';
-import { multiplyInto } from '../numerics/linear-algebra.ts';
-import { asRow, singleZeros } from '../numerics/matrix.ts';
+import { applyToSingle } from '../numerics/linear-algebra.ts';
 import type { Random } from '../numerics/random.ts';
 import type { LinearModel, Sky } from './linear-model.ts';
 
@@ -14,8 +13,8 @@ export function drawSky(
   change: Float32Array = new Float32Array(model.gaussian.columns),
   offsets: Partial<Record<string, Float64Array>> = {},
 ): Sky {
-  const [signal, compressedSignal] = [model.gaussian, model.compressed].map(
-    (rows) => multiplyInto(singleZeros(1, rows.rows), asRow(change), rows, { transposeB: true }).values,
+  const [signal, compressedSignal] = [model.gaussian, model.compressed].map((rows) =>
+    applyToSingle(rows, change),
   );
   const residual = new Float64Array(model.gaussian.rows);
   for (const { id, firstRow, rows } of model.sections) {

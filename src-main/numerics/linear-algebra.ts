@@ -1,4 +1,4 @@
-import { asColumn, asRow, type Matrix, type Reals, toDouble, zeros } from './matrix.ts';
+import { asColumn, asRow, type Matrix, type Reals, singleZeros, toDouble, zeros } from './matrix.ts';
 import { openBlas, pointerTo } from './openblas.ts';
 
 // Constants of cblas.h.
@@ -89,6 +89,9 @@ export function multiply(a: Matrix, b: Matrix, options: ProductOptions = {}): Ma
 /** matrix times vector. */
 export const applyTo = (matrix: Matrix, vector: Float64Array): Float64Array =>
   multiply(asRow(vector), matrix, { transposeB: true }).values;
+
+export const applyToSingle = (matrix: Matrix<Float32Array>, vector: Float32Array): Float32Array =>
+  multiplyInto(singleZeros(1, matrix.rows), asRow(vector), matrix, { transposeB: true }).values;
 
 /** The lower factor L with L L^T = matrix, or undefined if the matrix is not positive definite. */
 export function cholesky(matrix: Matrix): Matrix | undefined {
